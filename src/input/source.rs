@@ -1,0 +1,148 @@
+//! The text of one input file.
+
+use std::fmt::Display;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+use std::sync::Mutex;
+
+use bytesize::ByteSize;
+use unicode_width::UnicodeWidthStr;
+
+use super::decode_text;
+use crate::budget::lock;
+use crate::picture::plain;
+use crate::{Error, Location, Result};
+
+const MAX_FILE_BYTES: u64 = 32 << 20;
+
+/// A named text, cleaned of what editors and pastes add: a byte order mark, carriage returns and
+/// code fences. Line numbers stay those of the file.
+#[derive(Debug)]
+pub struct Source {
+    name: String,
+    text: String,
+    warnings: Mutex<Vec<String>>,
+}
+
+/// A line that is not blank.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Line<'a> {
+    /// Its number in the file, from 1.
+    pub number: usize,
+    /// Its text, without space at either end.
+    pub text: &'a str,
+}
+
+fn is_fence(line: &str) -> bool {
+    let line = line.trim();
+    (line.starts_with("```") || line.starts_with("~~~"))
+        && line.trim_start_matches(['`', '~']).trim_start().chars().all(char::is_alphanumeric)
+}
+
+impl Source {
+    /// Wraps text. Errors in it will carry `name`.
+    pub fn new(name: &str, text: &str) -> Self {
+        const DOS_END_OF_FILE: char = '\u{1A}';
+        let text = text.trim_start_matches('\u{FEFF}').trim_end_matches(DOS_END_OF_FILE);
+        let mut text = text.replace("\r\n", "\n").replace('\r', "\n");
+        if text.contains("```") || text.contains("~~~") {
+            let lines = text.split('\n').map(|line| if is_fence(line) { "" } else { line });
+            text = lines.collect::<Vec<_>>().join("\n");
+        }
+        Self { name: plain(name).into_owned(), text, warnings: Mutex::default() }
+    }
+
+    /// Reads UTF-8 or UTF-16 text of up to 32 MiB.
+    pub fn read(name: &str, reader: impl Read) -> Result<Self> {
+        let mut bytes = Vec::new();
+        let read = reader.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes);
+        read.map_err(|cause| Error::reading(name, &cause))?;
+        if bytes.len() as u64 > MAX_FILE_BYTES {
+            let limit = ByteSize(MAX_FILE_BYTES);
+            return Err(Error::limit(format!(
+                "{name} is larger than the file size limit of {limit}"
+            )));
+        }
+        Ok(Self::new(name, &decode_text(name, bytes)?))
+    }
+
+    /// Reads the file at `path`, as [`read`](Self::read) does.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let name = path.as_ref().display().to_string();
+        Self::read(&name, File::open(path).map_err(|cause| Error::reading(&name, &cause))?)
+    }
+
+    /// The name that errors carry.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The whole text, with `\n` between lines.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The lines that are not blank.
+    pub fn lines(&self) -> impl Iterator<Item = Line<'_>> + Clone {
+        let mut start = 0;
+        let ends = memchr::memchr_iter(b'\n', self.text.as_bytes()).chain([self.text.len()]);
+        ends.zip(1..).filter_map(move |(end, number)| {
+            let text = self.text[start..end].trim();
+            start = end + 1;
+            (!text.is_empty()).then_some(Line { number, text })
+        })
+    }
+
+    /// An input error that points at `part`, which is a slice of [`text`](Self::text).
+    pub fn error_at(&self, part: &str, message: impl Display) -> Error {
+        self.locate(part, Error::input(message))
+    }
+
+    /// Makes any error point at `part`, which is a slice of [`text`](Self::text).
+    pub fn locate(&self, part: &str, error: Error) -> Error {
+        error.at(self.location(part))
+    }
+
+    /// The empty slice after the last thing in the text, to point at when something is missing.
+    pub fn end(&self) -> &str {
+        let text = self.text.trim_end();
+        &text[text.len()..]
+    }
+
+    /// Notes something about `part` that the user should know, though it is no error.
+    pub fn warn(&self, part: &str, message: impl Display) {
+        let line = self.location(part).line;
+        let warning = format!("{}, line {line}: {}", self.name, plain(&message.to_string()));
+        lock(&self.warnings).push(warning);
+    }
+
+    /// The warnings of the parsers that have read this text since the last call.
+    pub fn take_warnings(&self) -> Vec<String> {
+        std::mem::take(&mut lock(&self.warnings))
+    }
+
+    fn location(&self, part: &str) -> Location {
+        const CONTEXT: usize = 36;
+        let offset = part.as_ptr().addr().wrapping_sub(self.text.as_ptr().addr());
+        let (before, after) = self.text.split_at_checked(offset).unwrap_or(("", &self.text));
+        let line = 1 + memchr::memchr_iter(b'\n', before.as_bytes()).count();
+        let before = before.rsplit('\n').next().unwrap_or_default();
+        let after = after.split('\n').next().unwrap_or_default();
+        let column = 1 + before.chars().count();
+
+        let shown = |text: &str| plain(&text.replace('\t', " ")).into_owned();
+        let before = match before.char_indices().nth_back(CONTEXT) {
+            Some((cut, _)) => format!("...{}", shown(&before[cut..])),
+            None => shown(before),
+        };
+        let after = match after.char_indices().nth(CONTEXT) {
+            Some((cut, _)) => format!("{}...", shown(&after[..cut])),
+            None => shown(after),
+        };
+        let (gutter, indent) = (line.to_string().len(), before.width());
+        let excerpt = format!("  {line} | {before}{after}\n  {:gutter$} | {:indent$}^", "", "");
+        Location { file: self.name.clone(), line, column, excerpt }
+    }
+}

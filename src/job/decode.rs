@@ -1,0 +1,134 @@
+//! From an exported CNF and a solver's output back to a checked solution.
+
+use std::io::{BufRead, BufReader, Read};
+use std::time::Instant;
+
+use flate2::bufread::MultiGzDecoder;
+use lzma_rust2::XzReader;
+
+use super::report::solution_to_json;
+use super::{Instance, Options, Report, Stats, Status};
+use crate::input::decode_text;
+use crate::puzzle::{Kind, ProvedBy, Puzzle};
+use crate::sat::Model;
+use crate::sat::dimacs::Header;
+use crate::sat::solver::output::{self, Answer, MAX_OUTPUT_BYTES};
+use crate::{Error, Result, Source};
+
+/// The header of an exported CNF: the puzzle, its rules, and the variables of a solution. The
+/// clauses are never read, so it does not matter which release encoded them, or how.
+#[derive(Debug)]
+pub struct Cnf {
+    name: String,
+    pub(super) header: Header,
+}
+
+impl Cnf {
+    /// Reads the header of the file `name`, which may be compressed with gzip or xz.
+    pub fn read(name: &str, file: impl Read) -> Result<Self> {
+        const XZ_MEMORY_KIB: u32 = 1 << 20;
+        let failed = |cause| Error::reading(name, &cause);
+        let mut file = BufReader::new(file);
+        let header = match file.fill_buf().map_err(failed)? {
+            [0x1F, 0x8B, ..] => Header::read(name, BufReader::new(MultiGzDecoder::new(file))),
+            [0xFD, b'7', b'z', ..] => Header::read(
+                name,
+                BufReader::new(XzReader::new_mem_limit(file, true, XZ_MEMORY_KIB)),
+            ),
+            [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => {
+                Header::read(name, read_text(name, file)?.as_bytes())
+            }
+            _ => Header::read(name, file),
+        };
+        Ok(Self { name: name.to_owned(), header: header? })
+    }
+
+    /// The puzzle in the header, if it is of a built-in kind.
+    pub fn instance(&self) -> Result<Instance> {
+        self.instance_of(
+            Kind::named(&self.header.puzzle).map_err(|error| error.context(&self.name))?,
+        )
+    }
+
+    /// The puzzle in the header, read as `kind`.
+    pub fn instance_of(&self, kind: Kind) -> Result<Instance> {
+        let source = Source::new(&format!("the puzzle in {}", self.name), &self.header.text);
+        kind.parse(&source, &self.header.rules)
+    }
+}
+
+fn read_text(name: &str, file: impl Read) -> Result<String> {
+    let mut bytes = Vec::new();
+    file.take(MAX_OUTPUT_BYTES)
+        .read_to_end(&mut bytes)
+        .map_err(|cause| Error::reading(name, &cause))?;
+    decode_text(name, bytes)
+}
+
+pub(super) fn decode<P: Puzzle>(
+    puzzle: &P,
+    cnf: &mut Cnf,
+    name: &str,
+    output: &mut dyn Read,
+) -> Result<Report> {
+    let text = read_text(name, output)?;
+    let started = Instant::now();
+    let header = &mut cnf.header;
+    let blank = Report {
+        solver: None,
+        encoding: Some(header.encoding.clone()),
+        ..Report::blank(puzzle, &Options::default())
+    };
+    let because = |status, reason: String| Report { status, reason: Some(reason), ..blank.clone() };
+    let report = match output::parse(name, &text, header.variables as usize)? {
+        Answer::Unknown => Report { lower_bound: Some(0), ..because(Status::Unknown, "the solver stopped without a verdict".into()) },
+        Answer::Unsatisfiable => Report {
+            proved_by: Some(ProvedBy::Solver),
+            lower_bound: header.bound.map(|bound| bound.saturating_add(1)),
+            ..match (header.bound, &header.blocked) {
+                (Some(bound), _) => because(Status::OverBound, format!("no solution costs {bound} or less")),
+                (None, Some(blocked)) if blocked != "0" => {
+                    because(Status::OverBound, format!("there is no solution besides the {blocked} that the CNF blocks"))
+                }
+                (None, _) => because(Status::Unsolvable, "the solver found the CNF unsatisfiable".into()),
+            }
+        },
+        Answer::Satisfiable { model, assigned } => solved(puzzle, header, &model, blank).map_err(|fault| {
+            let (cause, variables) = (fault.message(), header.variables);
+            if (assigned as u64) < variables {
+                Error::input(format!(
+                    "{name}: the model is foreign, from another CNF, or truncated: it sets {assigned} of this one's {variables} variables, and {cause}"
+                ))
+            } else {
+                Error::wrong(format!("{name}: the model is wrong: {cause}"))
+            }
+        })?,
+    };
+    let seconds = started.elapsed().as_secs_f64();
+    let (variables, clauses) = (Some(header.variables), Some(header.clauses));
+    Ok(Report {
+        stats: Stats { seconds, encode_seconds: seconds, variables, clauses, ..Stats::default() },
+        ..report
+    })
+}
+
+fn solved<P: Puzzle>(
+    puzzle: &P,
+    header: &mut Header,
+    model: &Model,
+    blank: Report,
+) -> Result<Report> {
+    let solution = puzzle.decode(&header.map.facts(model))?;
+    let cost = puzzle.check(&solution)?;
+    if let Some((cost, bound)) = cost.zip(header.bound).filter(|(cost, bound)| cost > bound) {
+        return Err(Error::wrong(format!(
+            "its solution costs {cost}, over the CNF's bound of {bound}"
+        )));
+    }
+    if header.blocked.is_some() {
+        return Err(Error::wrong("its solution is one of those that the CNF blocks"));
+    }
+    let solution = Some(solution_to_json::<P>(&solution)?);
+    // One model says nothing about cheaper ones.
+    Ok(Report { status: Status::Solved, cost, optimal: cost.map(|_| false), solution, ..blank })
+}

@@ -1,0 +1,226 @@
+//! The front door: a puzzle of any kind, with a method for each command.
+
+use std::fmt;
+use std::io::{Read, Write};
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+
+use super::erased::Jobs;
+use super::{ChoiceNames, Cnf, Count, Export, Exported, Options, Proof, Report, Scope, Shard};
+use crate::puzzle::{Explanation, Kind};
+use crate::{Budget, Cost, Cube, Error, Result, Rules, Source, Style};
+
+/// A puzzle under its rules. Cloning it is cheap. Solutions come and go as the JSON of a [`Report`].
+#[derive(Clone)]
+pub struct Instance {
+    jobs: Arc<dyn Jobs>,
+    parsing: Duration,
+}
+
+impl Instance {
+    /// Reads a built-in puzzle, telling its kind from the text.
+    ///
+    /// ```
+    /// use puzzlesat::{Instance, Rules, Source};
+    ///
+    /// let error = Instance::read(&Source::new("map.txt", "123\n45\n678\n"), &Rules::new()).unwrap_err();
+    /// assert_eq!(error.location().map(|place| place.line), Some(2));
+    /// ```
+    pub fn read(source: &Source, rules: &Rules) -> Result<Self> {
+        let started = Instant::now();
+        let instance = Kind::detect(source)?.parse(source, rules)?;
+        Ok(Self { parsing: started.elapsed(), ..instance })
+    }
+
+    /// Reads a puzzle of the type `P`, which may be one of your own.
+    pub fn parse<P: crate::puzzle::Puzzle>(source: &Source, rules: &Rules) -> Result<Self> {
+        let started = Instant::now();
+        let puzzle = P::parse(source, &rules.resolve(P::KIND, P::RULES, P::PART_TWO)?)?;
+        Ok(Self { parsing: started.elapsed(), jobs: Arc::new(puzzle) })
+    }
+
+    /// Wraps a puzzle of your own.
+    pub fn new(puzzle: impl crate::puzzle::Puzzle) -> Self {
+        Self { jobs: Arc::new(puzzle), parsing: Duration::ZERO }
+    }
+
+    /// The name of its kind.
+    pub fn kind(&self) -> &'static str {
+        self.jobs.kind()
+    }
+
+    /// What follows a cost in a sentence, such as `minutes`, if solutions have one.
+    pub fn cost_unit(&self) -> Option<&'static str> {
+        self.jobs.cost_unit()
+    }
+
+    /// The rules in force, defaults included.
+    pub fn rules(&self) -> Rules {
+        self.jobs.rules()
+    }
+
+    /// The puzzle as a clean file.
+    pub fn to_text(&self) -> String {
+        self.jobs.to_text()
+    }
+
+    /// Finds a solution, the cheapest if there are costs, and checks it; or proves that there is
+    /// none. A limit gives a report with [`Status::Unknown`](super::Status::Unknown), not an error.
+    pub fn solve(&self, options: &Options) -> Result<Report> {
+        self.jobs.solve(options, self.parsing)
+    }
+
+    /// The report of a [`solve`](Self::solve) on another thread that you gave up on at `limit`.
+    pub fn stopped(&self, options: &Options, limit: &Error) -> Report {
+        self.jobs.stopped(options, limit)
+    }
+
+    /// Replays a solution by the rules. Gives its cost, or names the first broken rule.
+    ///
+    /// ```
+    /// # use puzzlesat::{Instance, Rules, Source};
+    /// let map = Instance::read(&Source::new("map", "12\n34\n"), &Rules::new())?;
+    /// assert_eq!(map.check(&serde_json::json!({"path": [[0, 0], [1, 0], [1, 1]]}))?, Some(7));
+    /// assert!(map.check(&serde_json::json!({"path": [[0, 0], [1, 1]]})).is_err());
+    /// # Ok::<(), puzzlesat::Error>(())
+    /// ```
+    pub fn check(&self, solution: &Value) -> Result<Option<Cost>> {
+        self.jobs.check(solution)
+    }
+
+    /// [Checks](Self::check) a report's solution and its stated cost. That shows that the solution
+    /// is valid, not that it is optimal.
+    pub fn verify(&self, report: &Report) -> Result<Option<Cost>> {
+        self.jobs.verify(report)
+    }
+
+    /// Says why an unsolvable puzzle is so, as well as the budget allows.
+    pub fn explain(&self, budget: &Budget) -> Result<Option<Explanation>> {
+        budget.phase("explaining");
+        match self.jobs.explain(&budget.aside()) {
+            Err(limit) if limit.is_limit() => Ok(None),
+            explained => explained,
+        }
+    }
+
+    /// Streams a self-contained DIMACS CNF. The same request always gives the same bytes.
+    ///
+    /// ```
+    /// # use puzzlesat::{Cnf, Export, Instance, Options, Rules, Source, Status};
+    /// let map = Instance::read(&Source::new("map", "12\n34\n"), &Rules::new())?;
+    /// let (mut twin, mut file) = (Export::default(), Vec::new());
+    /// twin.twin = true;
+    /// assert_eq!(map.export(&Options::default(), twin, &mut file)?.bound, Some(5));
+    ///
+    /// let mut cnf = Cnf::read("twin.cnf", &file[..])?;
+    /// let report = cnf.instance()?.decode(&mut cnf, "output", "s UNSATISFIABLE\n".as_bytes())?;
+    /// assert_eq!(report.status, Status::OverBound);
+    /// # Ok::<(), puzzlesat::Error>(())
+    /// ```
+    pub fn export(&self, options: &Options, what: Export, mut out: impl Write) -> Result<Exported> {
+        self.jobs.export(options, what, &mut out)
+    }
+
+    /// Turns what a solver printed for `cnf`, whose [instance](Cnf::instance) this is, into a
+    /// checked result. `name` is what errors call the output.
+    pub fn decode(&self, cnf: &mut Cnf, name: &str, mut output: impl Read) -> Result<Report> {
+        self.jobs.decode(cnf, name, &mut output)
+    }
+
+    /// Writes into `folder` the proof that the report's cost is optimal, or that there is no
+    /// solution. Gives nothing if the report claims neither, or its cost is 0.
+    pub fn write_proof(
+        &self,
+        options: &Options,
+        report: &Report,
+        folder: &Path,
+    ) -> Result<Option<Proof>> {
+        self.jobs.write_proof(options, report, folder)
+    }
+
+    /// Checks a closed set in full. Of a refutation it checks only that the CNF's header names
+    /// this puzzle and the report's cost less one.
+    pub fn verify_proof(
+        &self,
+        report: &Report,
+        folder: &Path,
+        budget: &Budget,
+    ) -> Result<Option<Proof>> {
+        self.jobs.verify_proof(report, folder, budget)
+    }
+
+    /// Emits every solution once, in disjoint cubes, until `emit` breaks.
+    ///
+    /// ```
+    /// # use std::ops::ControlFlow;
+    /// # use puzzlesat::{Instance, Options, Rules, Scope, Source};
+    /// let text = r#"{"puzzle": "dials", "target": 3, "dials": [[[1, 2, 1, 2]], [null, [2, 1, 2, 1]]]}"#;
+    /// let dials = Instance::read(&Source::new("dials", text), &Rules::new())?;
+    /// let mut turns = Vec::new();
+    /// dials.enumerate(&Options::default(), Scope::default(), |cube| {
+    ///     turns.extend(cube.values(0));
+    ///     ControlFlow::Continue(())
+    /// })?;
+    /// turns.sort();
+    /// assert_eq!(turns, [0, 2]);
+    /// assert_eq!(dials.count(&Options::default(), Scope::default())?.solutions, 2u32.into());
+    /// # Ok::<(), puzzlesat::Error>(())
+    /// ```
+    pub fn enumerate(
+        &self,
+        options: &Options,
+        scope: Scope,
+        mut emit: impl FnMut(&Cube) -> ControlFlow<()>,
+    ) -> Result<()> {
+        self.jobs.enumerate(options, scope, &mut emit)
+    }
+
+    /// Counts the solutions. A limit gives a lower bound, not an error.
+    pub fn count(&self, options: &Options, scope: Scope) -> Result<Count> {
+        self.jobs.count(options, scope)
+    }
+
+    /// For each choice, its value if that is the same in all solutions. Nothing if there are none.
+    pub fn fixed(&self, options: &Options, shard: Shard) -> Result<Option<Vec<Option<u32>>>> {
+        self.jobs.fixed(options, shard)
+    }
+
+    /// What the positions of a [`Cube`] are called.
+    pub fn choice_names(&self) -> Result<ChoiceNames> {
+        self.jobs.choice_names()
+    }
+
+    /// What comes of one value per choice, in the form of a solution, be it one or not.
+    pub fn setting(&self, values: &[u32]) -> Result<Value> {
+        self.jobs.setting(values)
+    }
+
+    /// The puzzle, with a solution or a setting, as lines for a terminal.
+    pub fn describe(&self, solution: Option<&Value>, style: &Style) -> Result<String> {
+        self.jobs.describe(solution, style)
+    }
+
+    /// The puzzle, with a solution or a setting, as an SVG document.
+    pub fn svg(&self, solution: Option<&Value>, budget: &Budget) -> Result<String> {
+        budget.phase("drawing");
+        self.jobs.svg(solution, budget)
+    }
+
+    /// A maze's flow graph in Graphviz's DOT language.
+    pub fn dot(&self, solution: Option<&Value>) -> Result<String> {
+        self.jobs.dot(solution)
+    }
+}
+
+impl fmt::Debug for Instance {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Instance")
+            .field("kind", &self.kind())
+            .field("rules", &self.rules())
+            .finish()
+    }
+}

@@ -1,0 +1,102 @@
+//! How a job is to be done.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::input::json::suggest;
+use crate::puzzle::Puzzle;
+use crate::sat::optimise::Encoder;
+use crate::sat::{Sat, Solver};
+use crate::{Budget, Error, Result};
+
+/// One of the two independent ways to solve a puzzle.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Engine {
+    /// Encode the puzzle and ask a SAT solver.
+    #[default]
+    Sat,
+    /// A search written for the puzzle.
+    Search,
+}
+
+impl fmt::Display for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Sat => "sat",
+            Self::Search => "search",
+        })
+    }
+}
+
+/// The engine, solver, encoding and limits of a job. The default is that of the command line.
+///
+/// ```
+/// use puzzlesat::{Engine, Options};
+///
+/// let options = Options::default().engine(Engine::Sat).encoding("textbook");
+/// ```
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// Unset, it is SAT, except that counting picks its own.
+    pub engine: Option<Engine>,
+    /// The SAT solver.
+    pub solver: Solver,
+    /// Unset, it is the puzzle's first.
+    pub encoding: Option<String>,
+    /// The limits.
+    pub budget: Budget,
+}
+
+impl Options {
+    /// With this engine.
+    #[must_use]
+    pub fn engine(self, engine: Engine) -> Self {
+        Self { engine: Some(engine), ..self }
+    }
+
+    /// With this solver.
+    #[must_use]
+    pub fn solver(self, solver: Solver) -> Self {
+        Self { solver, ..self }
+    }
+
+    /// With this encoding.
+    #[must_use]
+    pub fn encoding(self, name: &str) -> Self {
+        Self { encoding: Some(name.to_owned()), ..self }
+    }
+
+    /// With these limits.
+    #[must_use]
+    pub fn budget(self, budget: Budget) -> Self {
+        Self { budget, ..self }
+    }
+
+    pub(super) fn searches(&self) -> bool {
+        self.engine == Some(Engine::Search)
+    }
+
+    pub(super) fn encoding_name<P: Puzzle>(&self) -> &str {
+        self.encoding.as_deref().or(P::ENCODINGS.first().copied()).unwrap_or_default()
+    }
+
+    pub(super) fn encoder<'p, P: Puzzle>(&self, puzzle: &'p P) -> Result<Box<Encoder<'p, P>>> {
+        let name = self.encoding_name::<P>();
+        if !P::ENCODINGS.contains(&name) {
+            return Err(Error::input(format!(
+                "unknown encoding \"{name}\"; {}",
+                suggest(name, P::ENCODINGS)
+            )));
+        }
+        puzzle.encoding(name, &self.budget)
+    }
+
+    pub(super) fn sat(&self) -> Result<Sat> {
+        self.solver.require_present()?;
+        Ok(Sat::new(&self.solver, &self.budget))
+    }
+}

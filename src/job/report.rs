@@ -1,0 +1,185 @@
+//! The result of solving or decoding, which is also its JSON form.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{Engine, Options};
+use crate::input::json::Json;
+use crate::puzzle::{Explanation, ProvedBy, Puzzle};
+use crate::{Cost, Error, Result, Rules, Source};
+
+pub(super) const FORMAT: u32 = 1;
+
+/// What was found out about a puzzle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Status {
+    /// There is a solution, and it has been checked.
+    Solved,
+    /// There is no solution.
+    Unsolvable,
+    /// A limit stopped the work.
+    Unknown,
+    /// A CNF has no model, which leaves open the solutions that its bound or blocking excludes.
+    OverBound,
+}
+
+/// A result. It serialises to what `puzzlesat solve --json` prints.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// The version of this form.
+    #[serde(default = "current_format")]
+    pub format: u32,
+    /// The kind of puzzle.
+    #[serde(default)]
+    pub puzzle: String,
+    /// The rules in force.
+    #[serde(default)]
+    pub rules: Rules,
+    /// The verdict.
+    #[serde(default = "solved")]
+    pub status: Status,
+    /// What the solution costs, for a puzzle with costs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cost: Option<Cost>,
+    /// Whether every smaller cost was refuted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub optimal: Option<bool>,
+    /// What optimality or unsolvability rests on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub proved_by: Option<ProvedBy>,
+    /// Why there is no solution to show.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    /// No solution costs less.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lower_bound: Option<Cost>,
+    /// What makes an unsolvable puzzle so, where [`Instance::explain`](super::Instance::explain) was asked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub explanation: Option<Explanation>,
+    /// The solution, in the puzzle's own form.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub solution: Option<Value>,
+    /// The engine that did the work.
+    #[serde(default)]
+    pub engine: Engine,
+    /// The SAT solver, where one was used and is known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub solver: Option<String>,
+    /// The encoding, where one was used.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub encoding: Option<String>,
+    /// The effort.
+    #[serde(default)]
+    pub stats: Stats,
+}
+
+fn current_format() -> u32 {
+    FORMAT
+}
+
+fn solved() -> Status {
+    Status::Solved
+}
+
+/// What a result took. Sizes are sums over all the formulas that a solver was given.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Stats {
+    /// From the text in memory to the decoded solution, without checking.
+    pub seconds: f64,
+    /// The part of `seconds` outside the solver or the search: parsing, bounds, clauses, decoding.
+    pub encode_seconds: f64,
+    /// The part of `seconds` inside the solver or the search.
+    pub solve_seconds: f64,
+    /// The number of runs whose median this is, if more than one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub runs: Option<u64>,
+    /// Variables.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub variables: Option<u64>,
+    /// Clauses.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub clauses: Option<u64>,
+    /// Literals in all clauses.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub literals: Option<u64>,
+    /// Formulas, each with a fresh solver.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub formulas: Option<u64>,
+    /// Calls to a solver.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub solver_calls: Option<u64>,
+    /// Conflicts, where the solver tells.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub conflicts: Option<u64>,
+    /// Decisions, where the solver tells.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub decisions: Option<u64>,
+    /// States that the search visited.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub states: Option<u64>,
+    /// The most memory that the process, or a solver that it ran, has held.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub peak_bytes: Option<u64>,
+}
+
+impl Report {
+    /// A report that says only what was asked.
+    pub(super) fn blank<P: Puzzle>(puzzle: &P, options: &Options) -> Self {
+        let by_sat = !options.searches();
+        Self {
+            format: FORMAT,
+            puzzle: P::KIND.to_owned(),
+            rules: puzzle.rules(),
+            status: Status::Unknown,
+            cost: None,
+            optimal: None,
+            proved_by: None,
+            reason: None,
+            lower_bound: None,
+            explanation: None,
+            solution: None,
+            engine: options.engine.unwrap_or_default(),
+            solver: by_sat.then(|| options.solver.to_string()),
+            encoding: by_sat.then(|| options.encoding_name::<P>().to_owned()),
+            stats: Stats::default(),
+        }
+    }
+
+    /// Reads a stored result. Fields of later releases are skipped.
+    pub fn read(source: &Source) -> Result<Self> {
+        let json = Json::parse(source)?;
+        let root = json.root();
+        if let Some(format) = root.peek("format")
+            && format.integer::<u32>("\"format\"", 1..=u32::MAX.into())? != FORMAT
+        {
+            return Err(format.error(format!(
+                "this release reads results of format {FORMAT}; upgrade puzzlesat"
+            )));
+        }
+        if root.peek("status").or(root.peek("solution")).is_none() {
+            return Err(root.error(
+                "this is not a result of `solve --json`: it has no \"status\" and no \"solution\"",
+            ));
+        }
+        serde_path_to_error::deserialize(root.to_value()).map_err(|error| {
+            let key = error.path().iter().next().map(ToString::to_string).unwrap_or_default();
+            root.peek(&key).unwrap_or(root).error(format!("this result is malformed at {error}"))
+        })
+    }
+}
+
+pub(super) fn solution_to_json<P: Puzzle>(solution: &P::Solution) -> Result<Value> {
+    serde_json::to_value(solution)
+        .map_err(|cause| Error::wrong(format!("the solution has no JSON form: {cause}")))
+}
+
+/// A solution that is not even of the right form is a wrong one.
+pub(super) fn solution_from_json<P: Puzzle>(solution: &Value) -> Result<P::Solution> {
+    serde_path_to_error::deserialize(solution)
+        .map_err(|cause| Error::wrong(format!("this is no {} solution: {cause}", P::KIND)))
+}

@@ -1,0 +1,84 @@
+//! Splitting a job into disjoint parts.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::{Cube, Error, Result};
+
+/// Part `I` of `N`, written `I/N` and counted from 1. The parts depend on the puzzle alone, so
+/// they add up whichever engine does each. The default is the whole.
+///
+/// ```
+/// assert!("3/8".parse::<puzzlesat::Shard>().is_ok());
+/// assert!("0/8".parse::<puzzlesat::Shard>().is_err());
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shard {
+    number: u32,
+    parts: u32,
+}
+
+impl Default for Shard {
+    fn default() -> Self {
+        Self { number: 1, parts: 1 }
+    }
+}
+
+impl Shard {
+    /// Part `number` of `parts`.
+    pub fn new(number: u32, parts: u32) -> Result<Self> {
+        let outside = || {
+            Error::input(format!(
+                "there is no shard {number}/{parts}: shards count from 1 to {parts}"
+            ))
+        };
+        (1..=parts).contains(&number).then_some(Self { number, parts }).ok_or_else(outside)
+    }
+
+    /// Whether this is the only part.
+    pub fn is_whole(self) -> bool {
+        self.parts == 1
+    }
+
+    /// This shard's part of `all`, if any is left for it. The shards are halved again and again,
+    /// and with them the values of the first choice in `order` that still has several.
+    pub(super) fn region(
+        self,
+        mut all: Cube,
+        order: impl IntoIterator<Item = usize>,
+    ) -> Option<Cube> {
+        let (mut index, mut parts) = (u64::from(self.number - 1), u64::from(self.parts));
+        for choice in order {
+            while parts > 1 && all.width(choice) > 1 {
+                let values: Vec<u32> = all.values(choice).collect();
+                let lower_values = values.len() / 2;
+                let lower_parts = (parts * lower_values as u64 / values.len() as u64).max(1);
+                let in_lower = index < lower_parts;
+                all.retain(choice, |value| (value < values[lower_values]) == in_lower);
+                (index, parts) = if in_lower {
+                    (index, lower_parts)
+                } else {
+                    (index - lower_parts, parts - lower_parts)
+                };
+            }
+        }
+        (index == 0).then_some(all)
+    }
+}
+
+impl FromStr for Shard {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let numbers = text.split_once('/').and_then(|(i, n)| i.parse().ok().zip(n.parse().ok()));
+        let (number, parts) =
+            numbers.ok_or_else(|| Error::input("a shard is written I/N, such as 3/8"))?;
+        Self::new(number, parts)
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.number, self.parts)
+    }
+}

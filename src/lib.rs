@@ -1,0 +1,53 @@
+//! Turns puzzles into SAT, solves them, decodes the model and proves the answer.
+//!
+//! An [`Instance`] is a puzzle under its rules, with a method for each command of the `puzzlesat`
+//! program. Five kinds are built in: `blizzard`, `crucible`, `elevator`, `valves` and `dials`.
+//!
+//! ```
+//! use puzzlesat::{Engine, Instance, Options, Rules, Source};
+//!
+//! let map = Source::new("map.txt", "1999\n1119\n9911\n");
+//! let crucible = Instance::read(&map, &Rules::new().with("max_run", 2))?;
+//!
+//! let by_sat = crucible.solve(&Options::default())?;
+//! let by_search = crucible.solve(&Options::default().engine(Engine::Search))?;
+//! assert_eq!((by_sat.cost, by_sat.optimal), (Some(5), Some(true)));
+//! assert_eq!(by_search.cost, by_sat.cost);
+//! # Ok::<(), puzzlesat::Error>(())
+//! ```
+//!
+//! To add a puzzle, implement [`puzzle::Puzzle`] with the tools in [`sat`], as
+//! `examples/queens.rs` does.
+
+mod budget;
+mod cube;
+mod error;
+mod input;
+mod job;
+mod picture;
+pub mod puzzle;
+mod random;
+mod rules;
+pub mod sat;
+
+// The program's plumbing: public for its sake only, and no part of the stable API.
+#[doc(hidden)]
+pub mod machine;
+#[doc(hidden)]
+pub mod scratch;
+
+pub use budget::{Budget, Progress};
+pub use cube::Cube;
+pub use error::{Error, ErrorKind, Location, Result};
+pub use input::{Line, Source};
+pub use job::{
+    ChoiceNames, Cnf, Count, Engine, Export, Exported, Instance, Options, Projection, Proof,
+    Report, Scope, Shard, Stats, Status,
+};
+pub use num_bigint::BigUint;
+pub use picture::{Style, Tint, plain};
+pub use puzzle::{Cost, Explanation, Kind, ProvedBy, Recipe, Solutions};
+pub use random::Random;
+pub use rules::Rules;
+pub use sat::Solver;
+pub use serde_json::Value;

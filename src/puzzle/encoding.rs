@@ -1,0 +1,74 @@
+//! What an encoder must provide.
+
+use super::Verdict;
+use crate::sat::{Formula, Model, Sat};
+use crate::{Cost, Result};
+
+/// Which formula is wanted.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Request {
+    /// The most that a solution may cost. Zero, and meaningless, for a puzzle without costs.
+    pub bound: Cost,
+    /// Whether clauses may be held back for [`Encoding::refine`]. If not, every model must decode
+    /// to a valid solution.
+    pub lazy: bool,
+    /// Whether to declare the positions of [`Choices::flows`](super::Choices::flows) as the
+    /// formula's choices. [`Encoding::refine`] is then called even if `lazy` is false.
+    pub flows: bool,
+}
+
+/// What is known without a solver.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum StaticBound {
+    /// No solution costs less.
+    AtLeast(Cost),
+    /// There is no solution, for this reason.
+    Unsolvable(String),
+}
+
+/// One way to turn a puzzle with solutions of type `S` into clauses.
+pub trait Encoding<S> {
+    /// Writes a formula that is satisfiable exactly when there is a solution within the bound,
+    /// whatever the bound, also for a puzzle that [`static_bound`](Self::static_bound) refutes.
+    ///
+    /// It is called again for each new formula, and the same request must give the same clauses.
+    /// If the puzzle has [`Choices`](super::Choices), every solution must have a model, and each
+    /// choice is declared in order with [`Formula::choice`].
+    fn encode(&mut self, formula: &mut Formula, request: &Request) -> Result<()>;
+
+    /// Looks at a model of the formula last encoded. If it is no real solution, adds clauses that
+    /// exclude it and hold for all real ones, and gives true.
+    fn refine(&mut self, _model: &Model, _formula: &mut Formula) -> Result<bool> {
+        Ok(false)
+    }
+
+    /// What a relaxation of the rules proves.
+    fn static_bound(&mut self) -> Result<StaticBound> {
+        Ok(StaticBound::AtLeast(0))
+    }
+
+    /// Costs that are possible lie a multiple of this above the static bound.
+    fn cost_step(&self) -> Cost {
+        1
+    }
+
+    /// How many possible costs to skip for the next bound, after `failures` refuted ones. The
+    /// default doubles the stride; 0 tries every cost in turn.
+    fn costs_to_skip(&self, failures: u32) -> Cost {
+        (1 << failures.min(32)) - 1
+    }
+
+    /// Called after each refuted bound until a solution is known. Gives the reason if the puzzle
+    /// has no solution at any cost. For every unsolvable puzzle it must do so sooner or later.
+    fn rule_out(&mut self, _sat: &Sat, _refuted: Cost, _failures: u32) -> Result<Option<String>> {
+        Ok(None)
+    }
+
+    /// Finds the optimum in a way of the encoding's own, in place of trying bounds. It is called
+    /// only if the static bound leaves the puzzle open.
+    fn minimise(&mut self, _sat: &Sat) -> Result<Option<Verdict<S>>> {
+        Ok(None)
+    }
+}

@@ -1,0 +1,30 @@
+//! What to generate.
+
+use crate::Rules;
+
+/// How many solutions a generated puzzle has.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Solutions {
+    /// At least one.
+    #[default]
+    Some,
+    /// Exactly one, and proved so.
+    Unique,
+    /// None, and proved so.
+    None,
+}
+
+/// Everything that a generated puzzle depends on.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Recipe {
+    /// The numbers of `--size 120x25`, whose meaning is the puzzle's. Empty for its usual size.
+    pub size: Vec<usize>,
+    /// The seed of the random numbers.
+    pub seed: u64,
+    /// How many solutions it must have.
+    pub solutions: Solutions,
+    /// The rules under which it must have them.
+    pub rules: Rules,
+}

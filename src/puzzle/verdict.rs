@@ -1,0 +1,57 @@
+//! What an engine concludes.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Cost;
+
+/// What a claim of optimality or unsolvability rests on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ProvedBy {
+    /// A static bound alone.
+    Bound,
+    /// A SAT solver, whose word is trusted.
+    Solver,
+    /// Exhaustive search.
+    Search,
+}
+
+/// An engine's answer, not yet checked.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Verdict<S> {
+    /// A solution of a puzzle without costs.
+    Solved(S),
+    /// A solution, its cost, and how every smaller cost was refuted.
+    Optimal(S, Cost, ProvedBy),
+    /// There is no solution: the reason as a phrase, and how that was proved.
+    Unsolvable(String, ProvedBy),
+}
+
+/// Why a puzzle has no solution.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Explanation {
+    /// For a person; it may have several lines.
+    pub text: String,
+    /// False if time ran out first: the explanation is true, but a better one may exist.
+    pub complete: bool,
+    /// The same for a program, under keys of the puzzle's own.
+    #[serde(flatten)]
+    pub details: serde_json::Map<String, serde_json::Value>,
+}
+
+impl Explanation {
+    /// An explanation without details.
+    pub fn new(text: impl Into<String>, complete: bool) -> Self {
+        Self { text: text.into(), complete, details: serde_json::Map::new() }
+    }
+
+    /// Adds a detail.
+    #[must_use]
+    pub fn with(mut self, key: &str, value: impl Into<serde_json::Value>) -> Self {
+        self.details.insert(key.to_owned(), value.into());
+        self
+    }
+}

@@ -1,0 +1,243 @@
+//! The one place that encoders write to. Behind it is a solver, a DIMACS stream, or nothing but
+//! the size statistics.
+//!
+//! Adding a variable or a clause never fails on the spot. The first failure (time, memory, a full
+//! disk) is kept, what follows is dropped, and [`Formula::proceed`] reports it.
+
+use std::io::Write;
+use std::time::Instant;
+
+use super::facts::SolutionMap;
+use super::solver::{Backend, Sat};
+use super::{Facts, Lit, Model, dimacs};
+use crate::{Budget, Error, Result};
+
+pub(crate) const MAX_VARIABLES: u64 = 200_000_000;
+const MAX_LITERALS: u64 = 2_000_000_000;
+const LITERALS_BETWEEN_CHECKS: u64 = 1 << 15;
+
+/// How large a formula is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Size {
+    pub variables: u64,
+    pub clauses: u64,
+    pub literals: u64,
+}
+
+/// A group of variables with one meaning, from [`Formula::family`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Family(usize);
+
+/// What an exported CNF says about a family.
+#[derive(Clone, Debug)]
+pub(crate) struct FamilyNote {
+    pub signature: &'static str,
+    pub name: &'static str,
+    pub meaning: &'static str,
+    pub variables: u64,
+}
+
+enum Sink<'a> {
+    Nowhere,
+    Dimacs(&'a mut dyn Write, Vec<u8>),
+    Solver(&'a Sat, Box<dyn Backend>),
+}
+
+/// Variables and clauses on their way to a solver or a file.
+pub struct Formula<'a> {
+    sink: Sink<'a>,
+    budget: Budget,
+    size: Size,
+    dual_horn: bool,
+    next_check: u64,
+    failure: Option<Error>,
+    clause: Vec<Lit>,
+    pub(crate) families: Vec<FamilyNote>,
+    pub(crate) map: SolutionMap,
+    pub(crate) choices: Vec<Vec<Lit>>,
+}
+
+impl<'a> Formula<'a> {
+    fn new(sink: Sink<'a>, budget: &Budget) -> Self {
+        Self {
+            sink,
+            budget: budget.clone(),
+            size: Size::default(),
+            dual_horn: true,
+            next_check: LITERALS_BETWEEN_CHECKS,
+            failure: None,
+            clause: Vec::new(),
+            families: Vec::new(),
+            map: SolutionMap::default(),
+            choices: Vec::new(),
+        }
+    }
+
+    /// A formula that only measures its clauses.
+    pub(crate) fn measuring(budget: &Budget) -> Self {
+        Self::new(Sink::Nowhere, budget)
+    }
+
+    /// A formula that writes its clauses as DIMACS lines.
+    pub(crate) fn writing(out: &'a mut dyn Write, budget: &Budget) -> Self {
+        Self::new(Sink::Dimacs(out, Vec::new()), budget)
+    }
+
+    pub(super) fn solving(sat: &'a Sat, backend: Box<dyn Backend>) -> Self {
+        Self::new(Sink::Solver(sat, backend), sat.budget())
+    }
+
+    /// The limits that the encoder works under.
+    pub fn budget(&self) -> &Budget {
+        &self.budget
+    }
+
+    pub(crate) fn size(&self) -> Size {
+        self.size
+    }
+
+    /// Whether a measured formula has at most one negative literal in each clause.
+    pub(crate) fn is_dual_horn(&self) -> bool {
+        self.dual_horn
+    }
+
+    /// Refuses a formula that is about to grow by this much beyond the limits. Call it with an
+    /// estimate before building anything large.
+    pub fn expect(&self, variables: u64, literals: u64) -> Result<()> {
+        let variables = self.size.variables.saturating_add(variables);
+        let literals = self.size.literals.saturating_add(literals);
+        let formula =
+            || format!("a formula of about {variables} variables and {literals} literals");
+        if variables > MAX_VARIABLES || literals > MAX_LITERALS {
+            return Err(Error::limit(format_args!(
+                "{} is over the formula size limit of {MAX_VARIABLES} variables and \
+                 {MAX_LITERALS} literals; try --engine search",
+                formula()
+            )));
+        }
+        // Measured on varisat, the hungriest of the solvers.
+        let bytes = match self.sink {
+            Sink::Solver(..) => variables * 230 + literals * 14,
+            _ => variables * 8,
+        };
+        self.budget.reserve(bytes, "it").map_err(|error| {
+            Error::limit(format!("{} is too large: {error}; try --engine search", formula()))
+        })
+    }
+
+    /// Reports the first failure so far. Call it in outer loops, so that a doomed encoder stops.
+    pub fn proceed(&self) -> Result<()> {
+        self.failure.clone().map_or_else(|| self.budget.check(), Err)
+    }
+
+    /// Declares a family by its signature, such as `at(row, column, minute)`, and the meaning of
+    /// a true variable. Declaring it again gives the same family.
+    pub fn family(&mut self, signature: &'static str, meaning: &'static str) -> Family {
+        let known = self.families.iter().position(|family| family.signature == signature);
+        Family(known.unwrap_or_else(|| {
+            let name = signature.split(['(', '[', ' ']).next().unwrap_or(signature);
+            self.families.push(FamilyNote { signature, name, meaning, variables: 0 });
+            self.families.len() - 1
+        }))
+    }
+
+    /// A new variable.
+    pub fn variable(&mut self, family: Family) -> Lit {
+        if self.size.variables >= MAX_VARIABLES {
+            self.failure = self.failure.take().or(self.expect(1, 0).err());
+            return Lit::FALSE;
+        }
+        self.size.variables += 1;
+        self.families[family.0].variables += 1;
+        Lit::from_dimacs(self.size.variables as i32)
+    }
+
+    /// Says that `lit`, which may be a constant, stands for a fact of the solution: the family's
+    /// name with these `numbers`. The map is smallest when the last number counts up with the
+    /// variables.
+    pub fn record(&mut self, family: Family, numbers: &[i64], lit: Lit) {
+        self.map.record(self.families[family.0].name, numbers, lit);
+    }
+
+    /// A new variable that is [recorded](Self::record) as a fact.
+    pub fn fact(&mut self, family: Family, numbers: &[i64]) -> Lit {
+        let lit = self.variable(family);
+        self.record(family, numbers, lit);
+        lit
+    }
+
+    /// Declares the next choice of the puzzle's [`Choices`](crate::puzzle::Choices) by a literal
+    /// for each value. The encoder's clauses must make exactly one of them true.
+    pub fn choice(&mut self, values: &[Lit]) {
+        self.choices.push(values.to_vec());
+    }
+
+    /// Requires that at least one of `lits` is true.
+    pub fn clause(&mut self, lits: impl IntoIterator<Item = Lit>) {
+        self.clause.clear();
+        for lit in lits {
+            match lit {
+                Lit::TRUE => return,
+                Lit::FALSE => {}
+                _ => self.clause.push(lit),
+            }
+        }
+        if self.failure.is_none() {
+            self.failure = self.emit().err();
+        }
+    }
+
+    fn emit(&mut self) -> Result<()> {
+        self.size.clauses += 1;
+        self.size.literals += self.clause.len() as u64;
+        if self.size.literals >= self.next_check {
+            self.next_check = self.size.literals + LITERALS_BETWEEN_CHECKS;
+            self.budget.check()?;
+            self.expect(0, 0)?;
+        }
+        match &mut self.sink {
+            Sink::Nowhere => {
+                self.dual_horn &= self.clause.iter().filter(|lit| lit.dimacs() < 0).count() <= 1
+            }
+            Sink::Solver(_, backend) => backend.add(&self.clause),
+            Sink::Dimacs(out, line) => {
+                line.clear();
+                dimacs::push_clause(line, &self.clause);
+                out.write_all(line).map_err(|cause| Error::writing("the CNF", &cause))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Looks for a model in which the `assumptions` hold. Clauses may be added between calls.
+    /// Only a formula from [`Sat::formula`] has a solver.
+    pub fn solve(&mut self, assumptions: &[Lit]) -> Result<Option<Model>> {
+        self.proceed()?;
+        let Sink::Solver(sat, backend) = &mut self.sink else {
+            return Err(Error::input("this formula has no solver behind it"));
+        };
+        if assumptions.contains(&Lit::FALSE) {
+            return Ok(None);
+        }
+        let assumptions: Vec<Lit> =
+            assumptions.iter().copied().filter(|&lit| lit != Lit::TRUE).collect();
+        self.budget.phase("solving");
+        let started = Instant::now();
+        let answer = backend.solve(self.size.variables as usize, &assumptions);
+        sat.note_call(started.elapsed());
+        answer
+    }
+
+    /// What `model` says about the recorded facts.
+    pub fn facts<'b>(&'b mut self, model: &'b Model) -> Facts<'b> {
+        self.map.facts(model)
+    }
+}
+
+impl Drop for Formula<'_> {
+    fn drop(&mut self) {
+        if let Sink::Solver(sat, backend) = &self.sink {
+            sat.note_formula(self.size, backend.effort());
+        }
+    }
+}

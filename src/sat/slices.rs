@@ -1,0 +1,1 @@
+//! Solving a layered formula one slice at a time.

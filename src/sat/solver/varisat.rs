@@ -1,0 +1,92 @@
+//! varisat, the built-in solver.
+//!
+//! It has no interrupt, but it gives up when writing its proof fails. So to stop it on time, it is
+//! handed a proof writer that fails once the budget has ended.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::Path;
+
+use varisat::solver::SolverError;
+use varisat::{ExtendFormula, ProofFormat};
+
+use super::Backend;
+use crate::sat::{Lit, Model};
+use crate::{Budget, Error, Result};
+
+pub(super) struct Varisat {
+    solver: varisat::Solver<'static>,
+    budget: Budget,
+    lits: Vec<varisat::Lit>,
+    writes_drat: bool,
+}
+
+struct Tripwire<W> {
+    out: W,
+    budget: Budget,
+}
+
+impl<W: Write> Write for Tripwire<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.budget.check().map_err(io::Error::other)?;
+        self.out.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+}
+
+impl Varisat {
+    pub(super) fn new(budget: &Budget, proof: Option<&Path>) -> Result<Self> {
+        let mut solver = varisat::Solver::new();
+        if let Some(path) = proof {
+            let out = File::create(path).map_err(|cause| Error::writing("the proof", &cause))?;
+            solver.write_proof(Tripwire { out, budget: budget.clone() }, ProofFormat::Drat);
+        } else if budget.must_interrupt_solver() {
+            // The native format, because DRAT output panics on assumptions.
+            let tripwire = Tripwire { out: io::sink(), budget: budget.clone() };
+            solver.write_proof(tripwire, ProofFormat::Varisat);
+        }
+        Ok(Self { solver, budget: budget.clone(), lits: Vec::new(), writes_drat: proof.is_some() })
+    }
+
+    fn translate(&mut self, lits: &[Lit]) {
+        self.lits.clear();
+        self.lits.extend(
+            lits.iter().map(|lit| varisat::Lit::from_index(lit.variable() - 1, lit.dimacs() > 0)),
+        );
+    }
+
+    fn failure(&self, error: SolverError) -> Error {
+        self.budget.check().err().unwrap_or_else(|| match error {
+            SolverError::ProofIoError { cause } => Error::writing("the proof", &cause),
+            other => Error::wrong(format!("varisat failed: {other}")),
+        })
+    }
+}
+
+impl Backend for Varisat {
+    fn add(&mut self, clause: &[Lit]) {
+        self.translate(clause);
+        self.solver.add_clause(&self.lits);
+    }
+
+    fn solve(&mut self, variables: usize, assumptions: &[Lit]) -> Result<Option<Model>> {
+        if !self.writes_drat {
+            self.translate(assumptions);
+            self.solver.assume(&self.lits);
+        }
+        self.solver.solve().map_err(|error| self.failure(error))?;
+        if self.writes_drat {
+            self.solver.close_proof().map_err(|error| self.failure(error))?;
+        }
+        Ok(self.solver.model().map(|lits| {
+            let mut model = Model::all_false(variables);
+            lits.iter()
+                .filter(|lit| lit.is_positive())
+                .for_each(|lit| model.make_true(lit.index() + 1));
+            model
+        }))
+    }
+}

@@ -1,0 +1,116 @@
+//! Integers in the order encoding: a literal for each "at least k". See Tamura, Taga, Kitagawa and
+//! Banbara, "Compiling finite linear CSP into SAT" (2009).
+
+use std::ops::RangeInclusive;
+
+use super::{Family, Formula, Lit};
+
+/// An integer within known limits.
+#[derive(Clone, Debug)]
+pub(crate) struct Unary {
+    low: i64,
+    /// Entry `i` says that the number is above `low + i`.
+    above: Vec<Lit>,
+}
+
+impl Unary {
+    pub(crate) fn constant(value: i64) -> Self {
+        Self { low: value, above: Vec::new() }
+    }
+
+    /// A number that is 1 if `lit` holds, else 0.
+    pub(crate) fn bit(lit: Lit) -> Self {
+        Self { low: 0, above: vec![lit] }
+    }
+
+    /// A new number in `range`. An empty range makes the formula unsatisfiable.
+    pub(crate) fn new(formula: &mut Formula, family: Family, range: RangeInclusive<i64>) -> Self {
+        if range.is_empty() {
+            formula.clause([]);
+        }
+        let above: Vec<Lit> =
+            (*range.start()..*range.end()).map(|_| formula.variable(family)).collect();
+        above.windows(2).for_each(|pair| formula.implies([pair[1]], [pair[0]]));
+        Self { low: *range.start(), above }
+    }
+
+    pub(crate) fn low(&self) -> i64 {
+        self.low
+    }
+
+    pub(crate) fn high(&self) -> i64 {
+        self.low + self.above.len() as i64
+    }
+
+    pub(crate) fn range(&self) -> RangeInclusive<i64> {
+        self.low..=self.high()
+    }
+
+    pub(crate) fn at_least(&self, value: i64) -> Lit {
+        match value {
+            _ if value <= self.low => Lit::TRUE,
+            _ if value > self.high() => Lit::FALSE,
+            _ => self.above[(value - self.low - 1) as usize],
+        }
+    }
+
+    pub(crate) fn at_most(&self, value: i64) -> Lit {
+        !self.at_least(value.saturating_add(1))
+    }
+
+    /// If all `conditions` hold, then `a + b = sum`.
+    pub(crate) fn require_sum(
+        formula: &mut Formula,
+        conditions: &[Lit],
+        a: &Self,
+        b: &Self,
+        sum: &Self,
+    ) {
+        let given = |x, y| conditions.iter().copied().chain([x, y]);
+        // Outside the clipped ranges a clause is true, or implied by the one at the edge.
+        for x in a.range() {
+            let clipped = |y: i64| y.clamp(b.low, b.high());
+            for y in clipped(sum.low - x)..=clipped(sum.high() + 1 - x) {
+                formula.implies(given(a.at_least(x), b.at_least(y)), [sum.at_least(x + y)]);
+            }
+            for y in clipped(sum.low - 1 - x)..=clipped(sum.high() - x) {
+                formula.implies(given(a.at_most(x), b.at_most(y)), [sum.at_most(x + y)]);
+            }
+        }
+    }
+
+    /// The sum of two numbers, which is required to lie `within` the given limits.
+    pub(crate) fn plus(
+        &self,
+        other: &Self,
+        formula: &mut Formula,
+        family: Family,
+        within: RangeInclusive<i64>,
+    ) -> Self {
+        let low = (self.low + other.low).max(*within.start());
+        let high = (self.high() + other.high()).min(*within.end());
+        let sum = Self::new(formula, family, low..=high);
+        Self::require_sum(formula, &[], self, other, &sum);
+        sum
+    }
+
+    /// How many of `lits` are true, which is required to be at most `most`: the totalizer of
+    /// Bailleux and Boufkhad, "Efficient CNF Encoding of Boolean Cardinality Constraints" (2003).
+    pub(crate) fn count(formula: &mut Formula, lits: &[Lit], most: i64) -> Self {
+        match *lits {
+            [] => Self::constant(0),
+            [only] if most >= 1 => Self::bit(only),
+            [only] => {
+                formula.clause([!only]);
+                Self::constant(0)
+            }
+            _ => {
+                let (left, right) = lits.split_at(lits.len() / 2);
+                let (left, right) =
+                    (Self::count(formula, left, most), Self::count(formula, right, most));
+                let auxiliary = formula.auxiliary();
+                left.plus(&right, formula, auxiliary, 0..=most)
+            }
+        }
+    }
+}
