@@ -1,0 +1,101 @@
+//! A result for a person: the answer first, then the solution, then what it took.
+
+use std::time::Duration;
+
+use puzzlesat::{Explanation, Instance, ProvedBy, Report, Result, Status, Style, Tint, plain};
+
+use super::console::{self, grouped};
+use super::supervisor::Supervisor;
+
+pub fn print(instance: &Instance, report: &Report) -> Result<()> {
+    let style = console::style();
+    let mut text = headline(instance, report, &style) + "\n";
+    if let Some(solution) = &report.solution {
+        text += &format!("\n{}\n", instance.describe(Some(solution), &style)?.trim_end());
+        text += &format!("\n{}\n", style.paint(Tint::Faint, effort(report)));
+    }
+    console::print(&text)
+}
+
+fn headline(instance: &Instance, report: &Report, style: &Style) -> String {
+    let reason = plain(report.reason.as_deref().unwrap_or_default());
+    let prover = match report.proved_by {
+        Some(ProvedBy::Bound) => "a static bound",
+        Some(ProvedBy::Search) => "exhaustive search",
+        _ => "the solver",
+    };
+    let cost = |cost| match instance.cost_unit().unwrap_or_default() {
+        unit if cost == 1 => format!("1 {}", unit.strip_suffix('s').unwrap_or(unit)),
+        unit => format!("{cost} {unit}"),
+    };
+    match (report.status, report.cost) {
+        (Status::Solved, None) => style.paint(Tint::Good, "Solved."),
+        (Status::Solved, Some(found)) => {
+            let answer = style.paint(Tint::Good, format!("Solved: {}.", cost(found)));
+            match report.optimal {
+                Some(true) => {
+                    format!("{answer} That is optimal: {prover} rules out anything less.")
+                }
+                _ => {
+                    format!("{answer} That is valid, but one model does not show it to be optimal.")
+                }
+            }
+        }
+        (Status::Unsolvable, _) => {
+            format!("{} {reason}. Proved by {prover}.", style.paint(Tint::Bad, "Unsolvable:"))
+        }
+        (Status::OverBound, _) => {
+            format!("{} {reason}, says {prover}.", style.paint(Tint::Bad, "Unsatisfiable:"))
+        }
+        _ => {
+            let known = report.lower_bound.filter(|_| instance.cost_unit().is_some());
+            let known =
+                known.map(|bound| format!(" The best lower bound proved is {}.", cost(bound)));
+            format!(
+                "{} {reason}.{}",
+                style.paint(Tint::Route, "Unknown:"),
+                known.unwrap_or_default()
+            )
+        }
+    }
+}
+
+fn effort(report: &Report) -> String {
+    let stats = &report.stats;
+    let rules = Some(report.rules.to_string()).filter(|rules| !rules.is_empty());
+    let puzzle =
+        [Some(report.puzzle.clone()), rules].into_iter().flatten().collect::<Vec<_>>().join(" ");
+    let parts = [
+        report.solver.as_deref().map(|solver| plain(solver).into_owned()),
+        report.encoding.as_deref().map(|name| format!("{} encoding", plain(name))),
+        stats.variables.map(|count| format!("{} variables", grouped(count))),
+        stats.clauses.map(|count| format!("{} clauses", grouped(count))),
+        stats.conflicts.map(|count| format!("{} conflicts", grouped(count))),
+        stats.states.map(|count| format!("search, {} states", grouped(count))),
+        Some(console::time(stats.seconds)),
+    ];
+    format!("{puzzle}; {}", parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
+}
+
+/// Why an unsolvable puzzle is so, as far as can be told in about `time`. Whatever goes wrong
+/// here, the verdict stands.
+pub fn explain(
+    instance: &Instance,
+    supervisor: &Supervisor,
+    time: Duration,
+) -> Option<Explanation> {
+    const TO_WIND_UP: Duration = Duration::from_millis(500);
+    let (instance, budget) = (instance.clone(), supervisor.budget().within(time));
+    supervisor.run_at_most(time + TO_WIND_UP, move || instance.explain(&budget)).ok().flatten()
+}
+
+/// The explanation, for when the verdict is already on the screen and a person can wait a little.
+pub fn explanation_text(instance: &Instance, supervisor: &Supervisor) -> Option<String> {
+    let explanation = explain(instance, supervisor, Duration::from_secs(5))?;
+    let cut = if explanation.complete {
+        ""
+    } else {
+        "\nThis explanation was cut short; a better one may exist."
+    };
+    Some(format!("{}{cut}\n", explanation.text.trim_end()))
+}

@@ -1,0 +1,115 @@
+//! Standard output for results, standard error for everything else.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::Path;
+
+use anstream::{AutoStream, ColorChoice};
+use puzzlesat::scratch::PendingFile;
+use puzzlesat::{BigUint, Error, ErrorKind, Result, Style, Tint};
+use serde::Serialize;
+
+fn style_for(choice: ColorChoice) -> Style {
+    let mut style = Style::default();
+    style.colour = choice != ColorChoice::Never;
+    style
+}
+
+/// The style for standard output: colour only on a terminal, and not under `NO_COLOR`.
+pub fn style() -> Style {
+    let mut style = style_for(AutoStream::choice(&io::stdout()));
+    if let Some((width, _)) = terminal_size::terminal_size_of(io::stdout()) {
+        style.width = usize::from(width.0).max(40);
+    }
+    style
+}
+
+/// Writes to standard output at once. A closed pipe is an error, which ends a stream.
+pub fn stream(bytes: &[u8]) -> Result<()> {
+    let mut out = io::stdout().lock();
+    out.write_all(bytes)
+        .and_then(|()| out.flush())
+        .map_err(|cause| Error::writing("the output", &cause))
+}
+
+/// Prints a result. If nobody reads it, the exit status still tells the verdict.
+pub fn print(text: &str) -> Result<()> {
+    match stream(text.as_bytes()) {
+        Err(error) if error.kind() == ErrorKind::ClosedPipe => Ok(()),
+        outcome => outcome,
+    }
+}
+
+pub fn json_line(value: &impl Serialize) -> Result<String> {
+    let json =
+        serde_json::to_string(value).map_err(|cause| Error::writing("JSON", &cause.into()))?;
+    Ok(json + "\n")
+}
+
+pub fn is_standard_stream(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+/// Writes a whole file or none of it; `-` is standard output.
+pub fn save(path: &Path, text: &str) -> Result<()> {
+    if is_standard_stream(path) {
+        print(text)
+    } else {
+        PendingFile::create(path)?.commit_text(text)
+    }
+}
+
+fn tell(tint: Tint, label: &str, message: impl Display) {
+    let label = style_for(AutoStream::choice(&io::stderr())).paint(tint, label);
+    writeln!(io::stderr(), "{label} {message}").ok();
+}
+
+pub fn note(message: impl Display) {
+    tell(Tint::Strong, "note:", message);
+}
+
+pub fn warning(message: impl Display) {
+    tell(Tint::Route, "warning:", message);
+}
+
+pub fn error(message: impl Display) {
+    tell(Tint::Bad, "error:", message);
+}
+
+/// A number in full if it is short, else as `1.23e45`, rounded down.
+pub fn rough(number: &BigUint) -> String {
+    let digits = number.to_string();
+    match digits.len() {
+        ..=15 => digits,
+        length => format!("{}.{}e{}", &digits[..1], &digits[1..3], length - 1),
+    }
+}
+
+/// A time with three digits and a fitting unit.
+pub fn time(seconds: f64) -> String {
+    let (value, unit) = match seconds {
+        ..0.000_999_5 => (seconds * 1e6, "µs"),
+        ..0.999_5 => (seconds * 1e3, "ms"),
+        _ => (seconds, "s"),
+    };
+    format!("{} {unit}", three_digits(value))
+}
+
+pub fn three_digits(value: f64) -> String {
+    match value {
+        ..9.995 => format!("{value:.2}"),
+        ..99.95 => format!("{value:.1}"),
+        _ => grouped(value.round() as u64),
+    }
+}
+
+/// A number with commas between thousands.
+pub fn grouped(number: u64) -> String {
+    indicatif::HumanCount(number).to_string()
+}
+
+/// `1 solution`, `2 solutions`.
+pub fn counted(number: impl Display, noun: &str) -> String {
+    let number = number.to_string();
+    format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
+}

@@ -1,0 +1,121 @@
+//! `puzzlesat export`
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use clap::{Args, ValueEnum};
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use lzma_rust2::{XzOptions, XzWriter};
+use puzzlesat::scratch::PendingFile;
+use puzzlesat::{Cost, Error, Exported, Instance, Options, Projection, Result};
+
+use super::Exit;
+use super::arguments::{Input, Limits, Method};
+use super::console::{self, grouped};
+use super::supervisor::Supervisor;
+
+#[derive(Clone, Copy, ValueEnum)]
+enum ProjectionLine {
+    /// `c p show`, for model counters
+    Show,
+    /// `c ind`, for older CryptoMiniSat
+    Ind,
+}
+
+/// Write a DIMACS CNF for any SAT solver
+///
+/// It is satisfiable exactly when the puzzle has a solution within the bound. --engine and
+/// --solver say how to find the optimum, or the solutions that a twin blocks.
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  puzzlesat export map.txt -o map.cnf.xz
+  puzzlesat export map.txt --bound 101 | cadical -q
+  puzzlesat export dials.json --twin --encoding textbook -o twin.cnf
+  puzzlesat export maze.json --projection show -o count.cnf")]
+pub struct Export {
+    /// The most that a solution may cost [default: the optimum]
+    #[arg(long, value_name = "N")]
+    bound: Option<Cost>,
+    /// Write the unsatisfiable twin: one below the optimum, or with all solutions blocked
+    #[arg(long, conflicts_with = "bound")]
+    twin: bool,
+    /// List the variables whose projected models are exactly the solutions
+    #[arg(long, num_args = 0..=1, default_missing_value = "show")]
+    projection: Option<ProjectionLine>,
+    /// The file to write, compressed if it ends in .gz or .xz [default: standard output]
+    #[arg(short, long, value_name = "F")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    input: Input,
+    #[command(flatten)]
+    method: Method,
+    #[command(flatten)]
+    limits: Limits,
+}
+
+impl Export {
+    pub fn run(self) -> Result<Exit> {
+        let supervisor = Supervisor::new(self.limits);
+        let options = self.method.options_unchecked(supervisor.budget());
+        let (instance, _) = self.input.load(&supervisor)?;
+        let mut what = puzzlesat::Export::default();
+        (what.bound, what.twin) = (self.bound, self.twin);
+        what.projection = self.projection.map(|line| match line {
+            ProjectionLine::Show => Projection::Show,
+            ProjectionLine::Ind => Projection::Ind,
+        });
+        let output = self.output.filter(|path| !console::is_standard_stream(path));
+        let exported = supervisor.run(move || match output {
+            Some(path) => to_file(&instance, &options, what, &path),
+            None => instance.export(&options, what, io::stdout()),
+        })?;
+        console::note(summary(&exported));
+        Ok(Exit::Done)
+    }
+}
+
+pub fn to_file(
+    instance: &Instance,
+    options: &Options,
+    what: puzzlesat::Export,
+    path: &Path,
+) -> Result<Exported> {
+    // Clauses compress nearly as well at the fast levels, and these files are large.
+    const LEVEL: u32 = 1;
+    let failed = |cause: io::Error| Error::writing(path.display(), &cause);
+    let mut file = PendingFile::create(path)?;
+    let exported;
+    match path.extension().map(|extension| extension.to_ascii_lowercase()) {
+        Some(extension) if extension == "gz" => {
+            let mut packer = GzEncoder::new(&mut file, Compression::new(LEVEL + 2));
+            exported = instance.export(options, what, &mut packer)?;
+            packer.finish().map_err(failed)?;
+        }
+        Some(extension) if extension == "xz" => {
+            let mut packer =
+                XzWriter::new(&mut file, XzOptions::with_preset(LEVEL)).map_err(failed)?;
+            exported = instance.export(options, what, &mut packer)?;
+            packer.finish().map_err(failed)?;
+        }
+        _ => exported = instance.export(options, what, &mut file)?,
+    }
+    file.commit().map(|()| exported)
+}
+
+fn summary(exported: &Exported) -> String {
+    let size =
+        format!("{} variables, {} clauses", grouped(exported.variables), grouped(exported.clauses));
+    match (exported.bound, exported.optimum, &exported.blocked) {
+        (Some(bound), Some(optimum), _) if bound < optimum => {
+            format!("{size}; the bound is {bound}, one below the optimum")
+        }
+        (Some(bound), Some(_), _) => format!("{size}; the bound is the optimum, {bound}"),
+        (Some(bound), None, _) => format!("{size}; the bound is {bound}"),
+        (None, _, Some(blocked)) => {
+            format!("{size}; {} blocked", console::counted(console::rough(blocked), "solution"))
+        }
+        (None, _, None) => size,
+    }
+}

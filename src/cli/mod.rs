@@ -1,0 +1,122 @@
+//! The command line: a file per command, arguments in and text out, with no puzzle logic.
+
+mod allocator;
+mod answer;
+mod arguments;
+mod console;
+mod count;
+mod decode;
+mod enumerate;
+mod export;
+mod generate;
+mod manual;
+mod show;
+mod solve;
+mod supervisor;
+mod verify;
+
+use clap::{Parser, Subcommand};
+use puzzlesat::{Error, ErrorKind, Result, Status};
+
+pub use allocator::Allocator;
+
+/// Turns puzzles into SAT, solves them, decodes the model and proves the answer.
+///
+/// It knows the blizzard valley, the crucible, the RTG elevator, valve mazes and the Grecian
+/// Computer's dials, and tells them apart by a file's content.
+#[derive(Parser)]
+#[command(
+    name = "puzzlesat",
+    version,
+    max_term_width = 100,
+    after_help = "\
+Examples:
+  puzzlesat generate crucible | puzzlesat solve -
+  puzzlesat solve valley.txt --part 2 --svg valley.svg
+  puzzlesat compare puzzles/elevator --plot times.svg
+  puzzlesat export maze.json -o maze.cnf
+  puzzlesat count maze.json --fixed
+
+Exit status:
+  0  done                          3  stopped by a time, memory or size limit
+  1  proved to have no solution    4  a wrong answer was caught
+  2  bad input or usage            5  no such solver, or cannot write"
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Solve(solve::Solve),
+    Verify(verify::Verify),
+    Export(export::Export),
+    Decode(decode::Decode),
+    Enumerate(enumerate::Enumerate),
+    Count(count::Count),
+    Generate(generate::Generate),
+    Show(show::Show),
+    Completions(manual::Completions),
+    Man(manual::Man),
+}
+
+/// The exit status.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Exit {
+    Done = 0,
+    NoSolution = 1,
+    BadInput = 2,
+    Stopped = 3,
+    WrongAnswer = 4,
+    Machine = 5,
+}
+
+impl From<Status> for Exit {
+    fn from(status: Status) -> Self {
+        match status {
+            Status::Solved => Self::Done,
+            Status::Unsolvable | Status::OverBound => Self::NoSolution,
+            _ => Self::Stopped,
+        }
+    }
+}
+
+impl From<&Error> for Exit {
+    fn from(error: &Error) -> Self {
+        match error.kind() {
+            ErrorKind::ClosedPipe => Self::Done,
+            ErrorKind::Input => Self::BadInput,
+            ErrorKind::Limit => Self::Stopped,
+            ErrorKind::Wrong => Self::WrongAnswer,
+            _ => Self::Machine,
+        }
+    }
+}
+
+impl Command {
+    fn run(self) -> Result<Exit> {
+        match self {
+            Self::Solve(command) => command.run(),
+            Self::Verify(command) => command.run(),
+            Self::Export(command) => command.run(),
+            Self::Decode(command) => command.run(),
+            Self::Enumerate(command) => command.run(),
+            Self::Count(command) => command.run(),
+            Self::Generate(command) => command.run(),
+            Self::Show(command) => command.run(),
+            Self::Completions(command) => command.run(),
+            Self::Man(command) => command.run(),
+        }
+    }
+}
+
+pub fn main() -> ! {
+    let exit = Cli::parse().command.run().unwrap_or_else(|error| {
+        if error.kind() != ErrorKind::ClosedPipe {
+            console::error(&error);
+        }
+        Exit::from(&error)
+    });
+    supervisor::exit(exit)
+}

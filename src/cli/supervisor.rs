@@ -1,0 +1,179 @@
+//! Holds a job to `--timeout`, `--memory` and Ctrl-C, whether or not it cooperates.
+//!
+//! The job runs on a thread of its own. At a limit it is asked to stop; if it has not a moment
+//! later, it is left behind, and the command prints what is known and exits.
+
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, LazyLock};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use bytesize::ByteSize;
+use indicatif::ProgressBar;
+use puzzlesat::{Budget, Error, Result, machine, scratch};
+use signal_hook::{consts, flag, low_level};
+
+use super::arguments::Limits;
+use super::{Exit, allocator, console};
+
+const TICK: Duration = Duration::from_millis(20);
+const GRACE: Duration = Duration::from_millis(200);
+const QUIET_START: Duration = Duration::from_secs(1);
+const STACK_BYTES: usize = 16 << 20;
+
+struct Signals {
+    received: Arc<AtomicUsize>,
+    /// With no job running there is nothing to clean up, and a signal acts as it always does.
+    idle: Arc<AtomicBool>,
+}
+
+static SIGNALS: LazyLock<Signals> = LazyLock::new(|| {
+    let signals = Signals { received: Arc::default(), idle: Arc::new(true.into()) };
+    for signal in endings() {
+        flag::register_conditional_default(signal, signals.idle.clone()).ok();
+        flag::register_usize(signal, signals.received.clone(), signal as usize).ok();
+    }
+    signals
+});
+
+#[cfg(unix)]
+fn endings() -> Vec<i32> {
+    // SAFETY: these calls only set how a signal is treated, before any other thread runs.
+    unsafe {
+        // Past a limit on file size, a write should fail as it does on a full disk.
+        libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
+        let under_nohup = libc::signal(libc::SIGHUP, libc::SIG_IGN) == libc::SIG_IGN;
+        let hangup = (!under_nohup).then_some(consts::SIGHUP);
+        [consts::SIGINT, consts::SIGTERM].into_iter().chain(hangup).collect()
+    }
+}
+
+#[cfg(not(unix))]
+fn endings() -> Vec<i32> {
+    vec![consts::SIGINT, consts::SIGTERM]
+}
+
+/// Whether the user has asked the program to end.
+pub fn is_interrupted() -> bool {
+    SIGNALS.received.load(SeqCst) != 0
+}
+
+/// Ends the program, leaving no child process and no temporary file.
+pub fn exit(status: Exit) -> ! {
+    scratch::abandon();
+    if is_interrupted() {
+        // Dying of the signal tells a shell loop or a scheduler to stop too.
+        low_level::emulate_default_handler(SIGNALS.received.load(SeqCst) as i32).ok();
+    }
+    std::process::exit(status as i32)
+}
+
+pub struct Supervisor {
+    limits: Limits,
+    started: Instant,
+    budget: Budget,
+    shows_progress: bool,
+}
+
+impl Supervisor {
+    /// Starts the clock. All jobs of one supervisor share the limits.
+    pub fn new(limits: Limits) -> Self {
+        let budget = limits
+            .memory
+            .map_or_else(Budget::default, |bytes| Budget::default().with_memory(bytes.0));
+        Self { limits, started: Instant::now(), budget, shows_progress: true }
+    }
+
+    /// For a job that writes to the terminal as it goes.
+    pub fn without_progress(self) -> Self {
+        Self { shows_progress: false, ..self }
+    }
+
+    pub fn budget(&self) -> &Budget {
+        &self.budget
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.started.elapsed()
+    }
+
+    pub fn run<T: Send + 'static>(
+        &self,
+        job: impl FnOnce() -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        self.run_at_most(Duration::MAX, job)
+    }
+
+    /// Runs a job, and leaves it behind after `time`.
+    pub fn run_at_most<T: Send + 'static>(
+        &self,
+        time: Duration,
+        job: impl FnOnce() -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        self.budget.check()?;
+        SIGNALS.idle.store(false, SeqCst);
+        let (sender, receiver) = mpsc::channel();
+        let worker =
+            thread::Builder::new().stack_size(STACK_BYTES).spawn(move || sender.send(job()).ok());
+        worker.map_err(|cause| {
+            Error::limit(format!("the system's limits allow no thread: {cause}"))
+        })?;
+        let (begun, mut spinner) = (Instant::now(), None);
+        let outcome = loop {
+            match receiver.recv_timeout(TICK) {
+                Ok(outcome) => break Some(outcome),
+                Err(RecvTimeoutError::Disconnected) => {
+                    break Some(Err(Error::wrong(
+                        "puzzlesat has a bug; please report it with the input",
+                    )));
+                }
+                Err(RecvTimeoutError::Timeout) => {}
+            }
+            if let Some(limit) = self.limit_reached() {
+                self.budget.cancel(limit.message());
+                break receiver.recv_timeout(GRACE).ok();
+            }
+            if begun.elapsed() >= time {
+                break None;
+            }
+            if self.shows_progress && self.elapsed() >= QUIET_START {
+                self.show_progress(spinner.get_or_insert_with(ProgressBar::new_spinner));
+            }
+        };
+        spinner.inspect(ProgressBar::finish_and_clear);
+        // A job that was left behind may still hold files, so signals stay caught.
+        SIGNALS.idle.store(outcome.is_some(), SeqCst);
+        outcome.unwrap_or_else(|| self.budget.check().and(Err(Budget::timed_out(time))))
+    }
+
+    fn limit_reached(&self) -> Option<Error> {
+        if is_interrupted() {
+            return Some(Error::limit("interrupted"));
+        }
+        if allocator::is_exhausted() {
+            return Some(Error::limit("the system's memory limit was reached"));
+        }
+        if let Some(timeout) = self.limits.timeout.filter(|&timeout| self.elapsed() >= timeout) {
+            return Some(Budget::timed_out(timeout));
+        }
+        let limit = self.budget.memory();
+        let over = machine::resident_bytes(std::process::id())? > limit;
+        over.then(|| {
+            Error::limit(format!("the memory limit of {} (--memory) was reached", ByteSize(limit)))
+        })
+    }
+
+    fn show_progress(&self, spinner: &ProgressBar) {
+        let progress = self.budget.progress();
+        let mut message = format!("{} s, {}", self.elapsed().as_secs(), progress.phase);
+        if progress.lower_bound > 0 {
+            message += &format!(", cost at least {}", progress.lower_bound);
+        }
+        if progress.solutions.bits() > 0 {
+            message += &format!(", {} solutions so far", console::rough(&progress.solutions));
+        }
+        spinner.set_message(message);
+        spinner.tick();
+    }
+}
