@@ -1,0 +1,147 @@
+//! The flow graph: every step that water could take, with the spins that allow it.
+//!
+//! There is a node for each exit and one for the spring. An exit is wet exactly when a path leads
+//! to it from the spring along steps that the spins allow.
+
+use fixedbitset::FixedBitSet;
+use petgraph::algo::dijkstra;
+use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::visit::{Bfs, EdgeFiltered};
+
+use super::maze::{Exit, Goal, JunctionId, Maze, Setting, Spring};
+use super::valve::Spins;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Place {
+    Spring,
+    Exit(Exit),
+}
+
+/// Water runs along a pipe (or from the spring) into `junction` and out by one of its exits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Step {
+    pub junction: JunctionId,
+    /// The spins of `junction` that allow it; never empty.
+    pub spins: Spins,
+}
+
+/// Exits are nodes `0..`, in ascending order, and the spring is the last node. No two steps have
+/// the same ends.
+#[derive(Clone, Debug)]
+pub(crate) struct FlowGraph {
+    pub graph: DiGraph<Place, Step>,
+    pub spring: NodeIndex,
+    /// For each of [`Maze::goals`], the exits of which at least one must be wet.
+    pub goals: Vec<Vec<NodeIndex>>,
+    first_exit: Vec<usize>,
+}
+
+/// The nodes of `graph` that `open` steps lead to from `spring`, itself included.
+pub(super) fn flood<N>(
+    graph: &DiGraph<N, Step>,
+    spring: NodeIndex,
+    open: impl Fn(Step) -> bool,
+) -> FixedBitSet {
+    let open_steps = EdgeFiltered::from_fn(graph, |step| open(*step.weight()));
+    let mut search = Bfs::new(&open_steps, spring);
+    while search.next(&open_steps).is_some() {}
+    search.discovered
+}
+
+impl FlowGraph {
+    pub fn new(maze: &Maze) -> Self {
+        let mut graph = DiGraph::new();
+        let mut first_exit = Vec::with_capacity(maze.junctions.len());
+        for exit in maze.exits() {
+            let node = graph.add_node(Place::Exit(exit));
+            if exit.number == 0 {
+                first_exit.push(node.index());
+            }
+        }
+        let spring = graph.add_node(Place::Spring);
+        let mut flow = Self { graph, spring, goals: Vec::new(), first_exit };
+        flow.add_steps_from_spring(maze);
+        for (from, entrance) in maze.runs() {
+            flow.add_steps_through(maze, from, entrance);
+        }
+        flow.goals = maze.goals().map(|goal| flow.nodes_of(maze, goal)).collect();
+        flow
+    }
+
+    pub fn node(&self, exit: Exit) -> NodeIndex {
+        NodeIndex::new(self.first_exit[exit.junction] + exit.number)
+    }
+
+    /// The nodes that water gets to along the steps that are `open`, the spring included.
+    pub fn flood_where(&self, open: impl Fn(Step) -> bool) -> FixedBitSet {
+        flood(&self.graph, self.spring, open)
+    }
+
+    /// The wet nodes, given a spin in range for each junction.
+    pub fn flood(&self, spins: &[usize]) -> FixedBitSet {
+        self.flood_where(|step| step.spins.contains(spins[step.junction]))
+    }
+
+    /// The fewest steps from the spring to each node with every step open, or `usize::MAX`.
+    pub fn distances(&self) -> Vec<usize> {
+        let found = dijkstra(&self.graph, self.spring, None, |_| 1);
+        self.graph
+            .node_indices()
+            .map(|node| found.get(&node).copied().unwrap_or(usize::MAX))
+            .collect()
+    }
+
+    /// The first goal that stays dry even with every step open.
+    pub fn hopeless_goal(&self) -> Option<usize> {
+        let within_reach = self.flood_where(|_| true);
+        self.goals.iter().position(|goal| !goal.iter().any(|node| within_reach[node.index()]))
+    }
+
+    /// These spins, with the exits that they wet.
+    pub fn setting(&self, spins: Vec<usize>) -> Setting {
+        let wet = self.flood(&spins);
+        let exits = wet.ones().filter_map(|node| match self.graph[NodeIndex::new(node)] {
+            Place::Exit(exit) => Some([exit.junction, exit.number]),
+            Place::Spring => None,
+        });
+        Setting { wet: Some(exits.collect()), spins }
+    }
+
+    fn nodes_of(&self, maze: &Maze, goal: Goal) -> Vec<NodeIndex> {
+        match goal {
+            Goal::Sprinkler(ends) => ends.map(|end| self.node(end)).to_vec(),
+            Goal::Reach(junction) => maze.exits_of(junction).map(|exit| self.node(exit)).collect(),
+        }
+    }
+
+    fn add_steps_from_spring(&mut self, maze: &Maze) {
+        let valve = maze.valve(maze.source.junction());
+        match maze.source {
+            Spring::Exit(exit) => self.add_step(self.spring, exit, valve.spins()),
+            Spring::Junction(junction) => {
+                for exit in maze.exits_of(junction) {
+                    self.add_step(self.spring, exit, valve.opening(exit.number));
+                }
+            }
+        }
+    }
+
+    fn add_steps_through(&mut self, maze: &Maze, from: Exit, entrance: Exit) {
+        let valve = maze.valve(entrance.junction);
+        let mut allowing = vec![Spins::NONE; valve.exits()];
+        for spin in 0..valve.max_spin {
+            for exit in valve.feeds(spin, entrance.number) {
+                allowing[exit] |= Spins::only(spin);
+            }
+        }
+        for (to, spins) in maze.exits_of(entrance.junction).zip(allowing) {
+            self.add_step(self.node(from), to, spins);
+        }
+    }
+
+    fn add_step(&mut self, from: NodeIndex, to: Exit, spins: Spins) {
+        if !spins.is_empty() {
+            self.graph.add_edge(from, self.node(to), Step { junction: to.junction, spins });
+        }
+    }
+}

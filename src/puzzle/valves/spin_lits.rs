@@ -1,0 +1,73 @@
+//! The variables that make up a solution, which every encoding shares.
+
+use super::flow::Step;
+use super::maze::{JunctionId, Maze};
+use crate::sat::{Facts, Formula, Lit, Model};
+use crate::{Error, Result};
+
+/// `spin(junction, spin)`: the junction has this spin.
+pub(super) struct SpinLits(Vec<Vec<Lit>>);
+
+impl SpinLits {
+    /// Gives every junction exactly one spin.
+    pub fn new(maze: &Maze, formula: &mut Formula) -> Self {
+        let family = formula
+            .family("spin(junction, spin)", "the junction's valve is turned this many notches");
+        let mut by_junction = Vec::new();
+        for (junction, number) in maze.junctions.iter().zip(0..) {
+            let spins = junction.valve.max_spin as i64;
+            let mut lits = Vec::new();
+            for spin in 0..spins {
+                let lit = if spins == 1 { Lit::TRUE } else { formula.variable(family) };
+                formula.record(family, &[number, spin], lit);
+                lits.push(lit);
+            }
+            formula.exactly_one(&lits);
+            by_junction.push(lits);
+        }
+        Self(by_junction)
+    }
+
+    pub fn declare_as_choices(&self, formula: &mut Formula) {
+        self.0.iter().for_each(|lits| formula.choice(lits));
+    }
+
+    /// Each spin of a junction with its literal.
+    pub fn of(&self, junction: JunctionId) -> impl Iterator<Item = (usize, Lit)> + '_ {
+        self.0[junction].iter().copied().enumerate()
+    }
+
+    /// One of these holds exactly when the step is open.
+    pub fn opening(&self, step: Step) -> impl Iterator<Item = Lit> + '_ {
+        step.spins.iter().map(move |spin| self.0[step.junction][spin])
+    }
+
+    /// Makes `lit` imply that the step is open.
+    pub fn require_open(&self, formula: &mut Formula, lit: Lit, step: Step) {
+        for (_, spin) in self.of(step.junction).filter(|&(spin, _)| !step.spins.contains(spin)) {
+            formula.implies([lit], [!spin]);
+        }
+        formula.implies([lit], self.opening(step));
+    }
+
+    pub fn is_open(&self, model: &Model, step: Step) -> bool {
+        self.opening(step).any(|spin| model.holds(spin))
+    }
+}
+
+/// The spin of each junction in a model.
+pub(super) fn decode(maze: &Maze, facts: &Facts) -> Result<Vec<usize>> {
+    let spin_of = |junction: JunctionId| {
+        let mut spins = facts.values("spin", &[junction as i64]);
+        let fault = match (spins.next(), spins.next()) {
+            (None, _) => "no spin",
+            (Some(_), Some(_)) => "more than one spin",
+            (Some(spin), None) if (0..maze.valve(junction).max_spin as i64).contains(&spin) => {
+                return Ok(spin as usize);
+            }
+            (Some(_), None) => "a spin that it cannot take",
+        };
+        Err(Error::wrong(format_args!("the model gives junction {} {fault}", maze.label(junction))))
+    };
+    (0..maze.junctions.len()).map(spin_of).collect()
+}

@@ -1,0 +1,165 @@
+//! A valve: which ports feed which, and the spins that it may take.
+
+use std::collections::BTreeSet;
+use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
+
+/// The most exits that a junction may have, so that a set of its spins fits a word.
+pub(crate) const MAX_EXITS: usize = 64;
+
+/// Some of one valve's spins: bit `s` stands for spin `s`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Spins(pub u64);
+
+impl Spins {
+    pub const NONE: Self = Self(0);
+
+    pub fn only(spin: usize) -> Self {
+        Self(1 << spin)
+    }
+
+    pub fn contains(self, spin: usize) -> bool {
+        self.0 >> spin & 1 == 1
+    }
+
+    pub fn is_empty(self) -> bool {
+        self == Self::NONE
+    }
+
+    pub fn len(self) -> usize {
+        self.0.count_ones() as usize
+    }
+
+    pub fn is_subset(self, other: Self) -> bool {
+        (self - other).is_empty()
+    }
+
+    /// Ascending.
+    pub fn iter(self) -> impl Iterator<Item = usize> + Clone {
+        std::iter::successors(Some(self.0), |bits| Some(bits & bits.wrapping_sub(1)))
+            .take_while(|&bits| bits != 0)
+            .map(|bits| bits.trailing_zeros() as usize)
+    }
+}
+
+impl FromIterator<usize> for Spins {
+    fn from_iter<I: IntoIterator<Item = usize>>(spins: I) -> Self {
+        spins.into_iter().map(Self::only).fold(Self::NONE, Self::bitor)
+    }
+}
+
+impl BitAnd for Spins {
+    type Output = Self;
+    fn bitand(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+}
+
+impl BitOr for Spins {
+    type Output = Self;
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl BitOrAssign for Spins {
+    fn bitor_assign(&mut self, other: Self) {
+        self.0 |= other.0;
+    }
+}
+
+impl Sub for Spins {
+    type Output = Self;
+    fn sub(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+}
+
+/// At spin `s`, port `(e + s) % exits` faces exit `e`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Valve {
+    /// For each port, how far clockwise the exits that it feeds are: ascending, below `exits()`.
+    /// There are 1 to [`MAX_EXITS`] ports.
+    pub connections: Vec<Vec<usize>>,
+    /// From 1 to `exits()`.
+    pub max_spin: usize,
+}
+
+impl Valve {
+    /// A valve that may take every spin. Offsets count modulo the number of ports.
+    pub fn new(offsets: &[Vec<i64>]) -> Self {
+        let exits = offsets.len();
+        let tidy = |offsets: &Vec<i64>| {
+            let mut tidy: Vec<usize> =
+                offsets.iter().map(|o| o.rem_euclid(exits as i64) as usize).collect();
+            tidy.sort_unstable();
+            tidy.dedup();
+            tidy
+        };
+        Self { connections: offsets.iter().map(tidy).collect(), max_spin: exits }
+    }
+
+    /// A valve in which, at spin 0, each exit of a group feeds the others. No spin repeats another.
+    pub fn joining(exits: usize, groups: &[Vec<usize>]) -> Self {
+        let mut offsets = vec![Vec::new(); exits];
+        for group in groups {
+            for &port in group {
+                let others = group.iter().filter(|&&other| other != port);
+                offsets[port].extend(others.map(|&other| other as i64 - port as i64));
+            }
+        }
+        Self::new(&offsets).without_repeats()
+    }
+
+    pub fn without_repeats(self) -> Self {
+        Self { max_spin: self.period(), ..self }
+    }
+
+    pub fn exits(&self) -> usize {
+        self.connections.len()
+    }
+
+    pub fn spins(&self) -> Spins {
+        (0..self.max_spin).collect()
+    }
+
+    /// The fewest notches after which the valve is the same again.
+    pub fn period(&self) -> usize {
+        let exits = self.exits();
+        let same_after = |notches: &usize| {
+            (0..exits)
+                .all(|port| self.connections[port] == self.connections[(port + notches) % exits])
+        };
+        (1..exits).find(same_after).unwrap_or(exits)
+    }
+
+    /// The exits that water leaves by when it enters by `entrance`.
+    pub fn feeds(&self, spin: usize, entrance: usize) -> impl Iterator<Item = usize> + '_ {
+        let exits = self.exits();
+        let offsets = &self.connections[(entrance + spin) % exits];
+        offsets.iter().map(move |offset| (entrance + offset) % exits)
+    }
+
+    /// The spins at which the port that faces `exit` feeds anything.
+    pub fn opening(&self, exit: usize) -> Spins {
+        (0..self.max_spin).filter(|&spin| self.feeds(spin, exit).next().is_some()).collect()
+    }
+
+    /// Whether some port sends water back the way it came.
+    pub fn reflects(&self) -> bool {
+        self.connections.iter().any(|offsets| offsets.contains(&0))
+    }
+
+    /// The groups of ports that the valve joins, unless it is lopsided: some port feeds one that
+    /// does not feed the same ports. A port may or may not feed itself.
+    pub fn groups(&self) -> Option<Vec<Vec<usize>>> {
+        let group_of = |port: usize| {
+            let fed = self.feeds(0, port);
+            fed.flat_map(|other| [port, other]).collect::<BTreeSet<_>>()
+        };
+        let by_port: Vec<_> = (0..self.exits()).map(group_of).collect();
+        let even = by_port.iter().all(|group| group.iter().all(|&port| by_port[port] == *group));
+        let once_each =
+            by_port.iter().enumerate().filter(|(port, group)| group.first() == Some(port));
+        even.then(|| once_each.map(|(_, group)| group.iter().copied().collect()).collect())
+    }
+}
