@@ -7,6 +7,7 @@ mod encode;
 mod explain;
 mod flow;
 mod generate;
+mod landmarks;
 mod maze;
 mod parse;
 mod search;

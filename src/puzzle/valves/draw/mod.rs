@@ -1,17 +1,16 @@
-//! Pictures of a maze.
+//! A maze as terminal text, as an SVG picture and as a graph for Graphviz.
 
-use super::{Maze, Setting};
-use crate::puzzle::{Puzzle, unsupported};
-use crate::{Budget, Result, Style};
+mod boxes;
+mod graphviz;
+mod grid;
+mod layout;
+mod pen;
+mod picture;
+mod point;
+mod scene;
+mod spread;
+mod text;
 
-pub(super) fn describe(maze: &Maze, setting: Option<&Setting>, _: &Style) -> String {
-    setting.map_or_else(|| maze.to_text(), |setting| format!("{:?}\n", setting.spins))
-}
-
-pub(super) fn svg(_: &Maze, _: Option<&Setting>, _: &Budget) -> Result<String> {
-    Err(unsupported(Maze::KIND, "picture"))
-}
-
-pub(super) fn dot(_: &Maze, _: Option<&Setting>) -> Result<String> {
-    Err(unsupported(Maze::KIND, "flow graph for --dot"))
-}
+pub(crate) use graphviz::dot;
+pub(crate) use picture::svg;
+pub(crate) use text::describe;

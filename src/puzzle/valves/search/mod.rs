@@ -1,33 +1,111 @@
-//! The search engine.
+//! The search engine and exact counter: deduce what can be deduced, then sweep what is left.
+//!
+//! A sweep sets one valve after another and remembers only what crosses the boundary between the
+//! valves that are set and the rest, so its work is exponential in that boundary, not in the maze.
+//! docs/puzzles/valves-search.md has the whole account.
+
+mod arms;
+mod circuit;
+mod deduce;
+mod engine;
+mod families;
+mod frontier;
+mod known;
+mod network;
+mod order;
+mod plan;
+mod prune;
+mod slots;
+mod sweep;
+mod tally;
 
 use num_bigint::BigUint;
 
-use super::{Maze, Setting};
-use crate::puzzle::{Puzzle, Verdict, unsupported};
+use self::circuit::Question;
+use self::deduce::Knowledge;
+use self::engine::Engine;
+use self::known::Known;
+use self::network::{Network, ones};
+use super::maze::{Maze, Setting};
+use crate::puzzle::{ProvedBy, Verdict};
 use crate::{Budget, Cube, Result};
 
-pub(super) fn solve(_: &Maze, _: &Budget) -> Result<(Verdict<Setting>, u64)> {
-    Err(unsupported(Maze::KIND, "search engine"))
+/// A solution or the proof of none, and the number of states visited.
+pub(crate) fn solve(maze: &Maze, budget: &Budget) -> Result<(Verdict<Setting>, u64)> {
+    let network = Network::new(maze, budget)?;
+    let reason = "no setting of the valves gets the water everywhere that it must go";
+    let unsolvable = Verdict::Unsolvable(reason.to_owned(), ProvedBy::Search);
+    let given = std::iter::repeat(Known::NOTHING);
+    let Some(mut engine) = Engine::new(&network, given, Question::Spins, budget) else {
+        return Ok((unsolvable, 0));
+    };
+    let verdict = engine.find()?.map(|spins| Verdict::Solved(network.flow.setting(spins)));
+    Ok((verdict.unwrap_or(unsolvable), engine.states()))
 }
 
-pub(super) fn cubes(
-    _: &Maze,
-    _: &Cube,
-    _: &Budget,
-    _: &mut dyn FnMut(&Cube) -> Result<()>,
+/// The number of solutions whose spins are in `within`.
+pub(crate) fn count(maze: &Maze, within: &Cube, budget: &Budget) -> Result<BigUint> {
+    let network = Network::new(maze, budget)?;
+    let engine = Engine::new(&network, spins_in(within), Question::Spins, budget);
+    engine.map_or(Ok(BigUint::ZERO), |mut engine| engine.count())
+}
+
+/// Emits disjoint cubes that together are the solutions whose spins are in `within`.
+pub(crate) fn cubes(
+    maze: &Maze,
+    within: &Cube,
+    budget: &Budget,
+    emit: &mut dyn FnMut(&Cube) -> Result<()>,
 ) -> Result<()> {
-    Err(unsupported(Maze::KIND, "search engine"))
+    let network = Network::new(maze, budget)?;
+    let Some(engine) = Engine::new(&network, spins_in(within), Question::Spins, budget) else {
+        return Ok(());
+    };
+    families::list(engine, families::same_ways, |knowledge, _| {
+        let mut cube = within.emptied();
+        for junction in 0..cube.choices() {
+            ones(knowledge.of(junction).spins.0).for_each(|spin| cube.allow(junction, spin as u32));
+        }
+        emit(&cube)
+    })
 }
 
-pub(super) fn count(_: &Maze, _: &Cube, _: &Budget) -> Result<BigUint> {
-    Err(unsupported(Maze::KIND, "search engine"))
-}
-
-pub(super) fn flows(
-    _: &Maze,
-    _: &Cube,
-    _: &Budget,
-    _: &mut dyn FnMut(&[u32]) -> Result<()>,
+/// Emits the spins of one solution for each flow in `within`, whose choices are the exits: 0 for
+/// dry and 1 for wet.
+pub(crate) fn flows(
+    maze: &Maze,
+    within: &Cube,
+    budget: &Budget,
+    emit: &mut dyn FnMut(&[u32]) -> Result<()>,
 ) -> Result<()> {
-    Err(unsupported(Maze::KIND, "search engine"))
+    let network = Network::new(maze, budget)?;
+    let mut given = vec![Known::NOTHING; maze.junctions.len()];
+    for (choice, exit) in maze.exits().enumerate() {
+        given[exit.junction].wet |= u64::from(!within.allows(choice, 0)) << exit.number;
+        given[exit.junction].dry |= u64::from(!within.allows(choice, 1)) << exit.number;
+    }
+    let Some(engine) = Engine::new(&network, given.into_iter(), Question::Flow, budget) else {
+        return Ok(());
+    };
+    families::list(engine, families::same_flow, |_, spins| {
+        emit(&spins.iter().map(|&spin| spin as u32).collect::<Vec<_>>())
+    })
+}
+
+/// A solution other than `spins`, if there is one. It tends to differ in many places.
+pub(crate) fn rival(maze: &Maze, spins: &[usize], budget: &Budget) -> Result<Option<Vec<usize>>> {
+    let network = Network::new(maze, budget)?;
+    let engine = Engine::new(&network, std::iter::repeat(Known::NOTHING), Question::Spins, budget);
+    engine.map_or(Ok(None), |mut engine| engine.find_other_than(spins))
+}
+
+/// Whether the maze survives all that can be deduced from junction to neighbouring junction.
+pub(crate) fn looks_solvable(maze: &Maze, budget: &Budget) -> Result<bool> {
+    let network = Network::new(maze, budget)?;
+    Ok(Knowledge::new(&network, std::iter::repeat(Known::NOTHING)).is_ok())
+}
+
+fn spins_in(cube: &Cube) -> impl Iterator<Item = Known> {
+    let spins = |junction| cube.values(junction).map(|spin| spin as usize).collect();
+    (0..cube.choices()).map(spins).map(Known::spins)
 }

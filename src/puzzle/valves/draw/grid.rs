@@ -1,0 +1,145 @@
+//! Mazes whose junctions lie on a square grid, by their own positions or by the shape of their pipes.
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::super::landmarks::{landmarks, neighbours};
+use super::super::maze::{Exit, JunctionId, Maze, Pipe};
+
+/// A column and a row.
+pub(super) type Cell = [i64; 2];
+
+/// Up, right, down, left: clockwise, as exits are numbered.
+pub(super) const SIDES: [Cell; 4] = [[0, -1], [1, 0], [0, 1], [-1, 0]];
+
+/// Each junction has a cell to itself, and each pipe joins neighbouring cells or wraps round the edge.
+pub(super) struct Grid {
+    pub cells: Vec<Cell>,
+    pub size: Cell,
+    /// For each junction, the index in [`SIDES`] of each exit.
+    sides: Vec<Vec<usize>>,
+}
+
+impl Grid {
+    pub fn of(maze: &Maze) -> Option<Self> {
+        let given: Vec<[f64; 2]> =
+            maze.junctions.iter().filter_map(|junction| junction.at).collect();
+        if given.is_empty() {
+            return Self::unfolded(maze);
+        }
+        let whole = |coordinate: f64| {
+            (coordinate.fract() == 0.0 && coordinate.abs() < 1e9).then_some(coordinate as i64)
+        };
+        let cells = maze
+            .junctions
+            .iter()
+            .map(|junction| junction.at.and_then(|[x, y]| Some([whole(x)?, whole(y)?])));
+        Self::new(maze, cells.collect::<Option<_>>()?)
+    }
+
+    pub fn side(&self, exit: Exit) -> usize {
+        self.sides[exit.junction][exit.number]
+    }
+
+    /// Whether the pipe leaves at one edge of the grid and comes back at the other.
+    pub fn wraps(&self, pipe: &Pipe) -> bool {
+        step(self.cells[pipe.from.junction], self.side(pipe.from)) != self.cells[pipe.to.junction]
+    }
+
+    fn new(maze: &Maze, mut cells: Vec<Cell>) -> Option<Self> {
+        let mut size = [0, 0];
+        for axis in 0..2 {
+            let (low, high) = cells.iter().map(|cell| cell[axis]).minmax().into_option()?;
+            cells.iter_mut().for_each(|cell| cell[axis] -= low);
+            size[axis] = high - low + 1;
+        }
+        let mostly_empty = size[0].saturating_mul(size[1]) > 16 * cells.len() as i64;
+        if mostly_empty || !cells.iter().all_unique() {
+            return None;
+        }
+        let mut sides =
+            maze.junctions.iter().map(|junction| vec![None; junction.valve.exits()]).collect_vec();
+        for pipe in &maze.pipes {
+            let (from, to) = (cells[pipe.from.junction], cells[pipe.to.junction]);
+            let leads_there = |side: usize| {
+                (0..2).all(|axis| step(from, side)[axis].rem_euclid(size[axis]) == to[axis])
+            };
+            let direct = (0..4).find(|&side| step(from, side) == to);
+            // Only tiles, whose four exits are the four sides, can wrap.
+            let tiles =
+                [pipe.from, pipe.to].iter().all(|end| maze.valve(end.junction).exits() == 4);
+            let as_tiles = tiles
+                && pipe.to.number == (pipe.from.number + 2) % 4
+                && leads_there(pipe.from.number);
+            let side = as_tiles.then_some(pipe.from.number).or(direct)?;
+            sides[pipe.from.junction][pipe.from.number] = Some(side);
+            sides[pipe.to.junction][pipe.to.number] = Some((side + 2) % 4);
+        }
+        Some(Self {
+            cells,
+            size,
+            sides: sides.iter().map(|piped| fill_sides(piped)).collect::<Option<_>>()?,
+        })
+    }
+
+    /// In a rectangle, the difference between the distances to two neighbouring corners is twice a coordinate.
+    fn unfolded(maze: &Maze) -> Option<Self> {
+        let neighbours = neighbours(maze);
+        let corners = landmarks(&neighbours, maze.source.junction(), 4);
+        let grids = corners.iter().permutations(3).filter_map(|corners| {
+            let coordinate = |junction: JunctionId, other: usize| {
+                (i64::from(corners[0][junction]) - i64::from(corners[other][junction]))
+                    .div_euclid(2)
+            };
+            let cells = (0..neighbours.len())
+                .map(|junction| [1, 2].map(|other| coordinate(junction, other)));
+            Self::new(maze, move_out_dead_ends(cells.collect(), &neighbours))
+        });
+        grids.min_by_key(|grid| {
+            (grid.anticlockwise_junctions(), grid.cells[0][1] + grid.cells[0][0])
+        })
+    }
+
+    fn anticlockwise_junctions(&self) -> usize {
+        let descents = |sides: &Vec<usize>| {
+            sides.iter().circular_tuple_windows().filter(|(a, b)| a > b).count()
+        };
+        self.sides.iter().filter(|sides| descents(sides) > 1).count()
+    }
+}
+
+pub(super) fn step(cell: Cell, side: usize) -> Cell {
+    [cell[0] + SIDES[side][0], cell[1] + SIDES[side][1]]
+}
+
+/// A junction with one pipe gets the coordinates of its neighbour, so it moves to a free cell beside it.
+fn move_out_dead_ends(mut cells: Vec<Cell>, neighbours: &[Vec<JunctionId>]) -> Vec<Cell> {
+    let mut crowd: FxHashMap<Cell, usize> = FxHashMap::default();
+    cells.iter().for_each(|&cell| *crowd.entry(cell).or_default() += 1);
+    for (cell, neighbours) in cells.iter_mut().zip(neighbours) {
+        let free =
+            (0..4).rev().map(|side| step(*cell, side)).find(|beside| !crowd.contains_key(beside));
+        if let Some(free) = free.filter(|_| neighbours.len() == 1 && crowd[cell] > 1) {
+            crowd.insert(free, 1);
+            *cell = free;
+        }
+    }
+    cells
+}
+
+/// Gives each exit without a pipe the next free side clockwise from the exit before it.
+fn fill_sides(piped: &[Option<usize>]) -> Option<Vec<usize>> {
+    if piped.len() > 4 || !piped.iter().flatten().all_unique() {
+        return None;
+    }
+    let mut sides = piped.to_vec();
+    let first = piped.iter().position(Option::is_some).unwrap_or(0);
+    let mut previous = 3;
+    for exit in (first..piped.len()).chain(0..first) {
+        let free =
+            (1..=4).map(|turn| (previous + turn) % 4).find(|&side| !sides.contains(&Some(side)));
+        previous = sides[exit].or(free)?;
+        sides[exit] = Some(previous);
+    }
+    sides.into_iter().collect()
+}

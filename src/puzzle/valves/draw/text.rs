@@ -1,0 +1,124 @@
+//! A maze for the terminal: its spins, a map or a table of where the water runs, and what stays dry.
+
+use itertools::Itertools;
+use unicode_width::UnicodeWidthStr;
+
+use super::super::maze::{Exit, JunctionId, Maze, Setting};
+use super::boxes;
+use super::grid::Grid;
+use super::scene::Scene;
+use crate::{Style, Tint};
+
+/// Up to this many junctions get a line each.
+const TABLE_ROWS: usize = 60;
+
+/// Up to this many unmet goals are named.
+const NAMED_GOALS: usize = 12;
+
+pub(crate) fn describe(maze: &Maze, setting: Option<&Setting>, style: &Style) -> String {
+    let scene = Scene::new(maze, setting);
+    let grid = Grid::of(maze).filter(|grid| grid.size[0].min(grid.size[1]) > 1);
+    let named = maze.junctions.iter().any(|junction| junction.name.is_some());
+    let wants_table = named || (grid.is_none() && maze.junctions.len() <= TABLE_ROWS);
+    let sections = [
+        scene.is_running.then(|| spins(&scene, style)),
+        grid.map(|grid| boxes::map(&scene, &grid, style)),
+        wants_table.then(|| table(&scene, style)),
+        Some(scene.summary() + "." + &unmet_goals(&scene, style)),
+    ];
+    sections.into_iter().flatten().join("\n\n") + "\n"
+}
+
+/// On one line as `--spins` takes them, or else in numbered rows of tens.
+fn spins(scene: &Scene, style: &Style) -> String {
+    let heading = style.paint(Tint::Strong, "Spins:");
+    let list = scene.spins.iter().join(",");
+    if list.len() + "Spins: ".len() <= style.width {
+        return format!("{heading} {list}");
+    }
+    let margin = scene.spins.len().to_string().len();
+    let digits = if scene.spins.iter().any(|&spin| spin > 9) { 2 } else { 1 };
+    let per_row = 10 * (style.width.saturating_sub(margin) / (10 * (digits + 1) + 1)).clamp(1, 5);
+    let mut rows = scene.spins.chunks(per_row).enumerate().map(|(row, spins)| {
+        let mut tens =
+            spins.chunks(10).map(|ten| ten.iter().map(|spin| format!("{spin:digits$}")).join(" "));
+        format!(
+            "{}  {}",
+            style.paint(Tint::Faint, format!("{:margin$}", row * per_row)),
+            tens.join("  ")
+        )
+    });
+    format!("{heading} (each row starts at the junction on its left)\n{}", rows.join("\n"))
+}
+
+fn table(scene: &Scene, style: &Style) -> String {
+    let heading = if scene.is_running {
+        ["junction", "spin", "joins", "wet exits"]
+    } else {
+        ["junction", "spins", "joins at spin 0", ""]
+    };
+    let rows = (0..scene.maze.junctions.len()).map(|junction| {
+        let wet = scene
+            .maze
+            .exits_of(junction)
+            .filter(|&exit| scene.is_wet(exit))
+            .map(|exit| exit.number)
+            .join(" ");
+        let spin = if scene.is_running {
+            scene.spins[junction]
+        } else {
+            scene.maze.valve(junction).max_spin
+        };
+        let role = if junction == scene.maze.source.junction() { " (source)" } else { "" };
+        [scene.name(junction) + role, spin.to_string(), joins(scene, junction), wet]
+    });
+    let rows = std::iter::once(heading.map(str::to_owned)).chain(rows).collect_vec();
+    let widths = [0, 1, 2].map(|column| {
+        rows.iter().map(|row| row[column].width()).filter(|&width| width <= 40).max().unwrap_or(0)
+    });
+    let mut lines = rows.iter().enumerate().map(|(index, row)| {
+        let pad = |(cell, width): (&String, usize)| {
+            cell.clone() + &" ".repeat(width.saturating_sub(cell.width()) + 2)
+        };
+        let start: String = row.iter().zip(widths).map(pad).collect();
+        match (index, row[3].as_str()) {
+            (0, last) => style.paint(Tint::Faint, (start + last).trim_end()),
+            (_, "") => start.trim_end().to_owned(),
+            (_, wet) => start + &style.paint(Tint::Water, wet),
+        }
+    });
+    lines.join("\n")
+}
+
+/// The valve's links, such as `0-1-3` for a tee and `0>2` for one that lets water through one way.
+fn joins(scene: &Scene, junction: JunctionId) -> String {
+    if let Some(arms) = scene.arms(junction).filter(|arms| arms.len() > 1) {
+        return arms.iter().map(|arm| arm.number).join("-");
+    }
+    let feeds = |from: Exit, to: Exit| scene.feeds(from).contains(&to);
+    let turns_back =
+        scene.maze.exits_of(junction).filter(|&exit| feeds(exit, exit)).map(|exit| [exit; 2]);
+    let mut links = scene.channels(junction).into_iter().chain(turns_back).map(|[a, b]| {
+        match (feeds(a, b), feeds(b, a)) {
+            (true, true) if a != b => format!("{}-{}", a.number, b.number),
+            (true, _) => format!("{}>{}", a.number, b.number),
+            (false, _) => format!("{}>{}", b.number, a.number),
+        }
+    });
+    links.join(" ")
+}
+
+fn unmet_goals(scene: &Scene, style: &Style) -> String {
+    let unmet =
+        scene.maze.goals().filter(|&goal| scene.is_running && !scene.is_met(goal)).collect_vec();
+    let mut lines =
+        unmet.iter().take(NAMED_GOALS).map(|&goal| scene.maze.goal_label(goal)).collect_vec();
+    if unmet.len() > NAMED_GOALS {
+        lines.push(format!("and {} more", unmet.len() - NAMED_GOALS));
+    }
+    if lines.is_empty() {
+        String::new()
+    } else {
+        format!("\n{}\n  {}", style.paint(Tint::Bad, "Dry:"), lines.join("\n  "))
+    }
+}

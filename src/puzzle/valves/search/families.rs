@@ -1,0 +1,139 @@
+//! Listing disjoint families of solutions in bounded memory.
+//!
+//! A solution is widened to a family, given by facts `f1, f2, ... fk`. The solutions outside it
+//! are those with `f1 ... fi-1` and not `fi`, for some `i`: disjoint cases, each treated in the same
+//! way. Only the stack of open cases is kept, and deduction refutes most of them at once.
+
+use std::collections::VecDeque;
+
+use fixedbitset::FixedBitSet;
+use petgraph::graph::{EdgeReference, NodeIndex};
+use petgraph::visit::EdgeRef;
+
+use super::super::flow::Step;
+use super::super::maze::JunctionId;
+use super::super::valve::Spins;
+use super::deduce::Knowledge;
+use super::engine::Engine;
+use super::known::Known;
+use crate::Result;
+
+/// A fact about a junction, and its opposite.
+pub(super) struct Fork {
+    junction: JunctionId,
+    fact: Known,
+    otherwise: Known,
+}
+
+/// Calls `visit` for each family, with one of its solutions and with its facts assumed.
+pub(super) fn list(
+    mut engine: Engine,
+    widen: fn(&Knowledge, &[usize]) -> Vec<Fork>,
+    mut visit: impl FnMut(&Knowledge, &[usize]) -> Result<()>,
+) -> Result<()> {
+    if !engine.probe()? {
+        return Ok(());
+    }
+    let mut cases = vec![(engine.knowledge.mark(), 0, Known::NOTHING)];
+    while let Some((mark, junction, case)) = cases.pop() {
+        engine.knowledge.undo(mark);
+        if engine.knowledge.assume([(junction, case)]).is_err() {
+            continue;
+        }
+        let Some(spins) = engine.find()? else { continue };
+        let knowledge = &mut engine.knowledge;
+        for Fork { junction, fact, otherwise } in widen(knowledge, &spins) {
+            if knowledge.of(junction).and(otherwise).is_possible() {
+                cases.push((knowledge.mark(), junction, otherwise));
+                knowledge
+                    .assume([(junction, fact)])
+                    .expect("the facts of a solution do not contradict");
+            }
+        }
+        visit(knowledge, &spins)?;
+    }
+    Ok(())
+}
+
+/// The family of all the settings that keep this one's ways from the spring to the goals open.
+pub(super) fn same_ways(knowledge: &Knowledge, spins: &[usize]) -> Vec<Fork> {
+    let flow = &knowledge.network.flow;
+    let tree = FloodTree::new(knowledge, spins);
+    let mut kept = FixedBitSet::with_capacity(flow.graph.node_count());
+    for goal in &flow.goals {
+        let nodes = goal.iter().map(|node| node.index());
+        let mut node =
+            nodes.min_by_key(|&node| (!kept[node], tree.rank[node])).expect("a goal has exits");
+        while let Some(step) = tree.step_to[node].filter(|_| !kept.put(node)) {
+            node = step.source().index();
+        }
+    }
+    let steps = tree
+        .order
+        .iter()
+        .filter(|node| kept[node.index()])
+        .filter_map(|node| tree.step_to[node.index()]);
+    let fork = |&Step { junction, spins }: &Step| Fork {
+        junction,
+        fact: Known::spins(spins),
+        otherwise: Known::spins(Spins(!spins.0)),
+    };
+    steps.map(|step| fork(step.weight())).collect()
+}
+
+/// The family of all the settings that wet the same exits as this one. It says nothing of the
+/// junctions that water does not enter, since they can only be dry.
+pub(super) fn same_flow(knowledge: &Knowledge, spins: &[usize]) -> Vec<Fork> {
+    let network = knowledge.network;
+    let tree = FloodTree::new(knowledge, spins);
+    let wet_exits = tree.order.iter().filter_map(|&node| network.exit(node));
+    let entered = wet_exits.filter_map(|exit| network.sites[exit.junction].across[exit.number]);
+    let mut seen = FixedBitSet::with_capacity(network.sites.len());
+    let junctions =
+        std::iter::once(network.maze.source.junction()).chain(entered.map(|exit| exit.junction));
+    let exits = junctions
+        .filter(|&junction| !seen.put(junction))
+        .flat_map(|junction| network.maze.exits_of(junction));
+    let forks = exits.map(|exit| {
+        let (wet, dry) = (Known::wet(1 << exit.number), Known::dry(1 << exit.number));
+        let is_wet = tree.step_to[network.flow.node(exit).index()].is_some();
+        let (fact, otherwise) = if is_wet { (wet, dry) } else { (dry, wet) };
+        Fork { junction: exit.junction, fact, otherwise }
+    });
+    forks.collect()
+}
+
+/// How water first gets to each wet node, by as few steps that depend on an open spin as it can.
+struct FloodTree<'a> {
+    order: Vec<NodeIndex>,
+    /// Each node's place in `order`, and `usize::MAX` for a dry one.
+    rank: Vec<usize>,
+    step_to: Vec<Option<EdgeReference<'a, Step>>>,
+}
+
+impl<'a> FloodTree<'a> {
+    fn new(knowledge: &Knowledge<'a>, spins: &[usize]) -> Self {
+        let flow = &knowledge.network.flow;
+        let nodes = flow.graph.node_count();
+        let mut tree =
+            Self { order: Vec::new(), rank: vec![usize::MAX; nodes], step_to: vec![None; nodes] };
+        let mut queue = VecDeque::from([(flow.spring, None)]);
+        while let Some((node, step_to)) = queue.pop_front() {
+            if tree.rank[node.index()] != usize::MAX {
+                continue;
+            }
+            tree.rank[node.index()] = tree.order.len();
+            tree.step_to[node.index()] = step_to;
+            tree.order.push(node);
+            for step in flow.graph.edges(node) {
+                let Step { junction, spins: allowing } = *step.weight();
+                if knowledge.of(junction).spins.is_subset(allowing) {
+                    queue.push_front((step.target(), Some(step)));
+                } else if allowing.contains(spins[junction]) {
+                    queue.push_back((step.target(), Some(step)));
+                }
+            }
+        }
+        tree
+    }
+}
