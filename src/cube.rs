@@ -1,10 +1,12 @@
 //! Families of solutions that are a product of independent choices.
 
 use std::fmt;
+use std::iter::successors;
 use std::ops::Range;
 use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
+use itertools::Itertools;
 use num_bigint::BigUint;
 
 /// A set of allowed values for each choice, such as the spins of each valve. It stands for every
@@ -119,6 +121,37 @@ impl Cube {
     /// Forbids whatever `other`, a cube over the same choices, forbids.
     pub fn intersect(&mut self, other: &Self) {
         self.allowed.intersect_with(&other.allowed);
+    }
+
+    /// The choices, some more than once, of which this cube allows a value that `other` forbids.
+    fn wider_choices<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = usize> + 'a {
+        let words = self.allowed.as_slice().iter().zip(other.allowed.as_slice()).enumerate();
+        let bits = words.flat_map(|(index, (mine, theirs))| {
+            let rests = successors(Some(mine & !theirs), |rest| Some(rest & rest.wrapping_sub(1)));
+            let offset = index * usize::BITS as usize;
+            rests
+                .take_while(|&rest| rest != 0)
+                .map(move |rest| offset + rest.trailing_zeros() as usize)
+        });
+        bits.map(|bit| self.starts.partition_point(|&start| start <= bit) - 1)
+    }
+
+    /// Whether two cubes, neither of them empty, share a combination.
+    pub(crate) fn overlaps(&self, other: &Self) -> bool {
+        self.wider_choices(other)
+            .all(|choice| self.values(choice).any(|value| other.allows(choice, value)))
+    }
+
+    /// Disjoint cubes that hold what this one does and `other`, which overlaps it, does not.
+    pub(crate) fn without(&self, other: &Self) -> Vec<Self> {
+        let mut shared = self.clone();
+        let cut = |choice| {
+            let mut piece = shared.clone();
+            piece.retain(choice, |value| !other.allows(choice, value));
+            shared.retain(choice, |value| other.allows(choice, value));
+            piece
+        };
+        self.wider_choices(other).dedup().map(cut).collect()
     }
 
     /// Whether `values` has an allowed value for each choice.

@@ -63,15 +63,12 @@ pub(super) fn cubes<P: Puzzle>(
     (within, flows): (&Cube, bool),
     emit: &mut dyn FnMut(&Cube) -> Result<()>,
 ) -> Result<()> {
-    let all = choices.all();
     if !options.searches() {
         let (sat, mut encoding) = (options.sat()?, options.encoder(puzzle)?);
         let Some(oracle) = Oracle::new(puzzle, choices, &mut *encoding, &sat, flows)? else {
             return Ok(());
         };
-        return oracle.cubes(within, &mut |cube, values| {
-            if flows { emit(&all.point(values)) } else { emit(cube) }
-        });
+        return oracle.cubes(within, emit);
     }
     let mut checked = |cube: &Cube| {
         let Some(values) = cube.first() else { return Ok(()) };
@@ -81,6 +78,7 @@ pub(super) fn cubes<P: Puzzle>(
         emit(cube)
     };
     if flows {
+        let all = choices.all();
         choices.search_flows(within, &options.budget, &mut |values| checked(&all.point(values)))
     } else {
         choices.search_cubes(within, &options.budget, &mut checked)

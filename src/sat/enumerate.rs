@@ -1,17 +1,17 @@
 //! All solutions as disjoint cubes, by SAT.
 //!
-//! A model is widened to a cube, and what is left of its region is split by the first choice at
-//! which it leaves the cube. Each part is a region again, explored under assumptions. Clauses
-//! block what is finished, which spares a solver call for each empty part. Only the clauses of
-//! regions still open are needed, so the solver is rebuilt now and then and memory stays flat.
+//! Each model is widened to a cube and blocked by one clause; what earlier cubes cover is cut out
+//! of it before it is emitted. Blocking clauses slow a solver down and would pile up without end,
+//! so a region that has collected many is split in two, each half is explored under assumptions,
+//! and the solver is rebuilt now and then with the clauses of the current region alone.
 
 use super::optimise::{Encoder, find, load};
 use super::{Formula, Lit, Sat};
 use crate::puzzle::{Choices, Puzzle, Request, StaticBound};
-use crate::{Cube, Error, Result};
+use crate::{Budget, Cube, Error, Result};
 
-/// varisat slows down in proportion to its blocking clauses.
-const STALE_CLAUSES_BEFORE_REBUILD: usize = 1500;
+const CUBES_BEFORE_SPLIT: usize = 800;
+const CLAUSES_BEFORE_REBUILD: usize = 3 * CUBES_BEFORE_SPLIT;
 
 /// A formula that answers "is there a solution in this region?".
 pub(crate) struct Oracle<'a, P: Puzzle> {
@@ -22,14 +22,13 @@ pub(crate) struct Oracle<'a, P: Puzzle> {
     formula: Formula<'a>,
     /// Whether regions are cubes over flows instead of over the choices.
     flows: bool,
+    blocked: usize,
 }
 
-/// A region in which `cube` has been emitted.
-struct Open {
-    region: Cube,
-    cube: Cube,
-    /// Parts of the region that have been emitted in full.
-    finished: Vec<Cube>,
+/// A part of the combinations, and the cubes in it that have been emitted. They may overlap.
+struct Region {
+    bounds: Cube,
+    done: Vec<Cube>,
 }
 
 /// The clause that excludes `cube`, over the literals of the formula's `choices`.
@@ -64,7 +63,7 @@ impl<'a, P: Puzzle> Oracle<'a, P> {
             return Ok(None);
         }
         let formula = load(encoding, sat, Request { flows, ..Request::default() })?;
-        Ok(Some(Self { puzzle, choices, encoding, sat, formula, flows }))
+        Ok(Some(Self { puzzle, choices, encoding, sat, formula, flows, blocked: 0 }))
     }
 
     /// The values of a checked solution in `region` that is not blocked.
@@ -78,77 +77,102 @@ impl<'a, P: Puzzle> Oracle<'a, P> {
         Ok(Some(self.choices.values(&solution)))
     }
 
-    pub(crate) fn block(&mut self, cube: &Cube) {
+    fn block(&mut self, cube: &Cube) {
         let clause = blocking_clause(&self.formula.choices, cube);
         self.formula.clause(clause);
+        self.blocked += 1;
     }
 
-    /// Emits disjoint cubes that together are all of `within` that solves the puzzle, each with
-    /// the values of one solution.
+    /// Emits disjoint cubes that together are the solutions in `within`; for flows, one solution
+    /// for each flow in `within`.
     pub(crate) fn cubes(
         mut self,
         within: &Cube,
-        emit: &mut dyn FnMut(&Cube, &[u32]) -> Result<()>,
+        emit: &mut dyn FnMut(&Cube) -> Result<()>,
     ) -> Result<()> {
-        let mut stack: Vec<Open> = Vec::new();
-        let mut stale = 0;
-        loop {
-            let Some(values) =
-                self.solution_in(stack.last().map_or(within, |open| &open.region))?
-            else {
-                let (Some(done), Some(parent)) = (stack.pop(), stack.last_mut()) else {
-                    return Ok(());
-                };
-                stale += 1 + done.finished.len();
-                self.block(&done.region);
-                parent.finished.push(done.region);
-                if stale >= STALE_CLAUSES_BEFORE_REBUILD {
-                    stale = 0;
-                    self.rebuild(&stack)?;
-                }
-                continue;
-            };
-            let point = if self.flows { self.choices.flow(&values) } else { values.clone() };
-            let region = match stack.last() {
-                Some(open) => open.part_with(&point),
-                None => within.contains(&point).then(|| within.clone()),
-            };
-            let region = region
-                .ok_or_else(|| Error::wrong("the solver gave a solution that was excluded"))?;
-            let mut cube =
-                if self.flows { region.point(&point) } else { self.choices.widen(&point, &region) };
-            cube.intersect(&region);
-            emit(&cube, &values)?;
-            self.block(&cube);
-            match stack.last_mut() {
-                Some(parent) if cube == region => parent.finished.push(region),
-                _ => stack.push(Open { region, cube, finished: Vec::new() }),
+        let all = self.choices.all();
+        let mut regions = vec![Region { bounds: within.clone(), done: Vec::new() }];
+        // Regions below this place in the stack lost their clauses in a rebuild.
+        let mut first_blocked = 0;
+        while let Some(mut region) = regions.pop() {
+            if self.blocked >= CLAUSES_BEFORE_REBUILD {
+                let request = Request { flows: self.flows, ..Request::default() };
+                self.formula = load(self.encoding, self.sat, request)?;
+                (self.blocked, first_blocked) = (0, usize::MAX);
             }
-        }
-    }
-
-    fn rebuild(&mut self, stack: &[Open]) -> Result<()> {
-        self.formula =
-            load(self.encoding, self.sat, Request { flows: self.flows, ..Request::default() })?;
-        for open in stack {
-            open.finished.iter().chain([&open.cube]).for_each(|cube| self.block(cube));
+            if regions.len() < first_blocked {
+                region.done.iter().for_each(|cube| self.block(cube));
+                first_blocked = regions.len();
+            }
+            while let Some(values) = self.solution_in(&region.bounds)? {
+                let point = if self.flows { self.choices.flow(&values) } else { values.clone() };
+                if !region.bounds.contains(&point)
+                    || region.done.iter().any(|done| done.contains(&point))
+                {
+                    return Err(Error::wrong("the solver gave a solution that was excluded"));
+                }
+                let cube = if self.flows {
+                    emit(&all.point(&values))?;
+                    region.bounds.point(&point)
+                } else {
+                    let mut cube = self.choices.widen(&values, &region.bounds);
+                    cube.intersect(&region.bounds);
+                    region.emit_rest_of(&cube, self.sat.budget(), emit)?;
+                    cube
+                };
+                self.block(&cube);
+                region.done.push(cube);
+                if region.done.len() >= CUBES_BEFORE_SPLIT
+                    && let Some(halves) = region.halves()
+                {
+                    regions.extend(halves);
+                    break;
+                }
+            }
         }
         Ok(())
     }
 }
 
-impl Open {
-    /// The part of the region that agrees with the cube up to the first choice where `point` does
-    /// not, and differs from it there.
-    fn part_with(&self, point: &[u32]) -> Option<Cube> {
-        let mut part = self.region.clone();
-        for (choice, &value) in point.iter().enumerate() {
-            let inside = self.cube.allows(choice, value);
-            part.retain(choice, |other| self.cube.allows(choice, other) == inside);
-            if !inside {
-                return (part.contains(point) && !self.finished.contains(&part)).then_some(part);
+impl Region {
+    /// Emits, as disjoint cubes, the part of `cube` that is not done.
+    fn emit_rest_of(
+        &self,
+        cube: &Cube,
+        budget: &Budget,
+        emit: &mut dyn FnMut(&Cube) -> Result<()>,
+    ) -> Result<()> {
+        let overlapping: Vec<&Cube> = self.done.iter().filter(|done| done.overlaps(cube)).collect();
+        let mut pieces = vec![(cube.clone(), &overlapping[..])];
+        while let Some((piece, others)) = pieces.pop() {
+            budget.check()?;
+            match others.iter().position(|other| other.overlaps(&piece)) {
+                None => emit(&piece)?,
+                Some(index) => {
+                    let rest = piece.without(others[index]);
+                    pieces.extend(rest.into_iter().map(|piece| (piece, &others[index + 1..])));
+                }
             }
         }
-        None
+        Ok(())
+    }
+
+    /// Splits off the one value of one choice that divides the finished cubes most evenly.
+    fn halves(&self) -> Option<[Self; 2]> {
+        let bounds = &self.bounds;
+        let open = (0..bounds.choices()).filter(|&choice| bounds.width(choice) > 1);
+        let values =
+            open.flat_map(|choice| bounds.values(choice).map(move |value| (choice, value)));
+        let (choice, value) = values.min_by_key(|&(choice, value)| {
+            let with = self.done.iter().filter(|cube| cube.allows(choice, value));
+            let only = with.clone().filter(|cube| cube.width(choice) == 1).count();
+            with.count().max(self.done.len() - only)
+        })?;
+        Some([false, true].map(|with_value| {
+            let mut bounds = bounds.clone();
+            bounds.retain(choice, |other| (other == value) == with_value);
+            let done = self.done.iter().filter(|cube| cube.overlaps(&bounds)).cloned().collect();
+            Self { bounds, done }
+        }))
     }
 }
