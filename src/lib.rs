@@ -35,6 +35,8 @@ pub mod sat;
 pub mod machine;
 #[doc(hidden)]
 pub mod scratch;
+#[doc(hidden)]
+pub use picture::canvas;
 
 pub use budget::{Budget, Progress};
 pub use cube::Cube;

@@ -3,6 +3,7 @@
 mod allocator;
 mod answer;
 mod arguments;
+mod compare;
 mod console;
 mod count;
 mod decode;
@@ -51,6 +52,7 @@ struct Cli {
 enum Command {
     Solve(solve::Solve),
     Verify(verify::Verify),
+    Compare(compare::Compare),
     Export(export::Export),
     Decode(decode::Decode),
     Enumerate(enumerate::Enumerate),
@@ -99,6 +101,7 @@ impl Command {
         match self {
             Self::Solve(command) => command.run(),
             Self::Verify(command) => command.run(),
+            Self::Compare(command) => command.run(),
             Self::Export(command) => command.run(),
             Self::Decode(command) => command.run(),
             Self::Enumerate(command) => command.run(),

@@ -5,21 +5,21 @@ use svg::node::element::{Rectangle, Text, Title};
 
 use super::plain;
 
-pub(crate) const PAPER: &str = "#fbfaf7";
-pub(crate) const INK: &str = "#22272e";
-pub(crate) const FAINT: &str = "#b6bcc4";
-pub(crate) const WATER: &str = "#1b7fd1";
-pub(crate) const ROUTE: &str = "#e8590c";
-pub(crate) const GOOD: &str = "#2b8a3e";
-pub(crate) const BAD: &str = "#c92a2a";
+pub const PAPER: &str = "#fbfaf7";
+pub const INK: &str = "#22272e";
+pub const FAINT: &str = "#b6bcc4";
+pub const WATER: &str = "#1b7fd1";
+pub const ROUTE: &str = "#e8590c";
+pub const GOOD: &str = "#2b8a3e";
+pub const BAD: &str = "#c92a2a";
 
 /// Two decimals are finer than a screen, and keep files small.
-pub(crate) fn rounded(length: f64) -> f64 {
+pub fn rounded(length: f64) -> f64 {
     (length * 100.0).round() / 100.0
 }
 
 /// An empty picture. It has its own background, so it reads on a dark page too.
-pub(crate) fn canvas(width: f64, height: f64, title: &str) -> Document {
+pub fn canvas(width: f64, height: f64, title: &str) -> Document {
     let (width, height) = (width.ceil(), height.ceil());
     let paper = Rectangle::new().set("width", width).set("height", height).set("fill", PAPER);
     Document::new()
@@ -33,11 +33,11 @@ pub(crate) fn canvas(width: f64, height: f64, title: &str) -> Document {
 }
 
 /// Text that starts at `x` on the baseline `y`. Safe for names from the input.
-pub(crate) fn label(x: f64, y: f64, size: f64, text: &str) -> Text {
+pub fn label(x: f64, y: f64, size: f64, text: &str) -> Text {
     Text::new(plain(text)).set("x", rounded(x)).set("y", rounded(y)).set("font-size", rounded(size))
 }
 
 /// Text with its middle at `x`, `y`.
-pub(crate) fn centred_label(x: f64, y: f64, size: f64, text: &str) -> Text {
+pub fn centred_label(x: f64, y: f64, size: f64, text: &str) -> Text {
     label(x, y + size * 0.35, size, text).set("text-anchor", "middle")
 }

@@ -1,6 +1,7 @@
 //! What all drawings share, in the terminal and in SVG.
 
-pub(crate) mod canvas;
+#[allow(missing_docs)]
+pub mod canvas;
 mod style;
 
 use std::borrow::Cow;

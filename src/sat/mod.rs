@@ -10,6 +10,8 @@ mod lit;
 pub(crate) mod optimise;
 pub(crate) mod slices;
 pub(crate) mod solver;
+#[cfg(test)]
+mod tests;
 mod unary;
 
 pub(crate) use binary::Binary;
