@@ -1,1 +1,0 @@
-//! The rows of a rectangular map.
