@@ -58,6 +58,11 @@ impl Unary {
         !self.at_least(value.saturating_add(1))
     }
 
+    /// The number `total - self`, over the same variables.
+    pub(crate) fn taken_from(&self, total: i64) -> Self {
+        Self { low: total - self.high(), above: self.above.iter().rev().map(|&lit| !lit).collect() }
+    }
+
     /// If all `conditions` hold, then `a + b = sum`.
     pub(crate) fn require_sum(
         formula: &mut Formula,

@@ -1,0 +1,125 @@
+//! Random facilities like the published ones: most pairs together on the lower floors, a few with
+//! the microchip one floor above its generator.
+
+use super::parse::{limit_floors, limit_pairs};
+use super::search::{Outlook, outlook};
+use super::{Facility, Pair, Place, USUAL_CAPACITY, USUAL_FLOORS};
+use crate::{Budget, Error, Random, Recipe, Result, Solutions};
+
+const USUAL_PAIRS: usize = 5;
+const MOST_SPLIT_PAIRS: usize = 4;
+const ATTEMPTS: usize = 2000;
+const ELEMENTS: [&str; 24] = [
+    "actinium", "barium", "bismuth", "cadmium", "caesium", "cerium", "erbium", "fermium",
+    "gallium", "hafnium", "indium", "iridium", "krypton", "niobium", "osmium", "radium", "radon",
+    "rhenium", "tantalum", "terbium", "thorium", "uranium", "xenon", "yttrium",
+];
+
+pub(super) fn facility(recipe: &Recipe, budget: &Budget) -> Result<Facility> {
+    let (pairs, floors) = match recipe.size[..] {
+        [] => (USUAL_PAIRS, USUAL_FLOORS),
+        [pairs @ 1..=usize::MAX] => (pairs, USUAL_FLOORS),
+        [pairs @ 1..=usize::MAX, floors @ 2..=usize::MAX] => (pairs, floors),
+        _ => {
+            return Err(Error::input(
+                "an elevator's size is PAIRS or PAIRSxFLOORS, with at least 1 pair and 2 floors",
+            ));
+        }
+    };
+    limit_pairs(pairs)?;
+    limit_floors(floors)?;
+    let solvable = match recipe.solutions {
+        Solutions::Some => true,
+        Solutions::None => false,
+        Solutions::Unique => {
+            return Err(Error::input(
+                "--unique does not apply to the elevator: any plan can take a detour",
+            ));
+        }
+    };
+    let mut random = Random::new(recipe.seed);
+    let names = names(pairs, &mut random);
+    for attempt in 0..ATTEMPTS {
+        budget.check()?;
+        // Some rules and sizes are met only by unusual starts, and small ones only by dull ones.
+        let is_early = attempt < ATTEMPTS / 2;
+        let places = if solvable && is_early {
+            usual_places(pairs, floors, &mut random)
+        } else {
+            any_places(pairs, floors, &mut random)
+        };
+        let pairs = names.iter().cloned().zip(places).map(|(name, place)| Pair { name, place });
+        let facility = Facility {
+            floors,
+            capacity: USUAL_CAPACITY,
+            start: 0,
+            pairs: pairs.collect(),
+            extra_pairs: 0,
+        };
+        let facility = facility.under(&recipe.rules)?;
+        if facility.is_done() || facility.flaw_of_start().is_some() {
+            continue;
+        }
+        match outlook(&facility, budget)? {
+            Outlook::Solvable if solvable => return Ok(facility),
+            Outlook::Unsolvable { states } if !solvable && (states > 4 || !is_early) => {
+                return Ok(facility);
+            }
+            _ => {}
+        }
+    }
+    let wanted = if solvable { "a solvable" } else { "an unsolvable" };
+    Err(Error::input(format!(
+        "{ATTEMPTS} random starts did not give {wanted} elevator of this size under these rules"
+    )))
+}
+
+fn names(count: usize, random: &mut Random) -> Vec<String> {
+    let mut elements = ELEMENTS;
+    random.shuffle(&mut elements);
+    let name = |index: usize| match (elements[index % elements.len()], index / elements.len()) {
+        (element, 0) => element.to_owned(),
+        (element, round) => format!("{element}{}", round + 1),
+    };
+    let mut names: Vec<String> = (0..count).map(name).collect();
+    names.sort();
+    names
+}
+
+fn usual_places(pairs: usize, floors: usize, random: &mut Random) -> Vec<Place> {
+    let under_top = floors - 1;
+    let generator = random.below(under_top.saturating_sub(1));
+    let split = Place { generator, microchip: generator + 1 };
+    let splits = random.below(MOST_SPLIT_PAIRS.min(pairs - 1) + 1);
+    let mut places = vec![split; splits];
+    while places.len() < pairs {
+        let floor = if random.chance(60) { 0 } else { random.below(under_top) };
+        places.push(Place::together(if splits > 0 && floor == split.microchip {
+            generator
+        } else {
+            floor
+        }));
+    }
+    random.shuffle(&mut places);
+    places
+}
+
+/// A safe start in which each floor is either for generators or for lone microchips.
+fn any_places(pairs: usize, floors: usize, random: &mut Random) -> Vec<Place> {
+    let mut order: Vec<usize> = (0..floors).collect();
+    random.shuffle(&mut order);
+    let (guarded, bare) = order.split_at(1 + random.below(floors - 1));
+    let split_percent = random.below(101);
+    let scattered = if random.chance(50) { pairs } else { 1 + random.below(pairs) };
+    let place = |_| {
+        let generator = guarded[random.below(guarded.len())];
+        let microchip =
+            if random.chance(split_percent) { bare[random.below(bare.len())] } else { generator };
+        Place { generator, microchip }
+    };
+    (0..scattered)
+        .map(place)
+        .chain(std::iter::repeat(Place::together(guarded[0])))
+        .take(pairs)
+        .collect()
+}

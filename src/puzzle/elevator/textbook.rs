@@ -1,0 +1,86 @@
+//! The textbook encoding: item by floor by step. Item `2 p` is the generator of pair `p`, and item
+//! `2 p + 1` its microchip.
+//!
+//! - `lift(step, floor)`: after the step, the elevator is on the floor.
+//! - `at[step, item, floor]`: after the step, the item is on the floor.
+//! - `carries(step, item)`: the item rides in the step.
+
+use itertools::{Itertools, izip};
+
+use super::encode::shaft::Lift;
+use super::{Facility, Item};
+use crate::Result;
+use crate::sat::{Formula, Lit, Unary};
+
+pub(super) const CARRIES: &str = "carries";
+
+/// For each floor, whether an item is on it.
+type At = Vec<Lit>;
+
+/// Writes the formula for a plan of exactly `steps` steps.
+pub(super) fn encode(facility: &Facility, formula: &mut Formula, steps: usize) -> Result<()> {
+    let (floors, items) = (facility.floors, 2 * facility.pairs.len());
+    let cells = (steps * floors) as u64 * items as u64;
+    formula.expect(2 * cells, cells.saturating_mul(16 + facility.largest_load() as u64))?;
+
+    let starts =
+        facility.places().cartesian_product(Item::BOTH).map(|(place, item)| place.floor(item));
+    let mut at: Vec<At> =
+        starts.map(|start| (0..floors).map(|floor| Lit::from(floor == start)).collect()).collect();
+    let mut lift = Lift::on(facility.start, floors);
+    for step in 1..=steps {
+        formula.proceed()?;
+        let next_lift = Lift::on_one_of(formula, step, 0..floors, floors);
+        move_one_floor(formula, &lift, &next_lift);
+        let carries = load_within_capacity(facility, formula, step);
+        for (item, rides) in at.iter_mut().zip(carries) {
+            *item = ride_or_stay(formula, item, rides, &lift, &next_lift);
+        }
+        fry_nothing(formula, &at, floors);
+        lift = next_lift;
+    }
+    at.iter().for_each(|item| formula.clause([item[facility.top()]]));
+    Ok(())
+}
+
+fn move_one_floor(formula: &mut Formula, before: &Lift, after: &Lift) {
+    for (floor, &there) in before.0.iter().enumerate() {
+        let neighbours =
+            [floor.wrapping_sub(1), floor + 1].into_iter().filter_map(|next| after.0.get(next));
+        formula.implies([there], neighbours.copied());
+    }
+}
+
+fn load_within_capacity(facility: &Facility, formula: &mut Formula, step: usize) -> Vec<Lit> {
+    let family = formula.family(
+        "carries(step, item)",
+        "this item rides: 2p is the generator of pair p, 2p + 1 its microchip",
+    );
+    let items = 0..2 * facility.pairs.len() as i64;
+    let carries: Vec<Lit> = items.map(|item| formula.fact(family, &[step as i64, item])).collect();
+    formula.clause(carries.iter().copied());
+    Unary::count(formula, &carries, facility.largest_load() as i64);
+    carries
+}
+
+fn ride_or_stay(formula: &mut Formula, before: &At, rides: Lit, from: &Lift, to: &Lift) -> At {
+    let family =
+        formula.family("at[step, item, floor]", "after this step the item is on this floor");
+    let after: At = before.iter().map(|_| formula.variable(family)).collect();
+    formula.exactly_one(&after);
+    for (&was, &is, &left, &reached) in izip!(before, &after, &from.0, &to.0) {
+        formula.implies([rides, left], [was]);
+        formula.implies([rides, reached], [is]);
+        formula.implies([!rides, was], [is]);
+    }
+    after
+}
+
+fn fry_nothing(formula: &mut Formula, at: &[At], floors: usize) {
+    for floor in 0..floors {
+        let guarded = formula.or(at.iter().step_by(2).map(|generator| generator[floor]));
+        for (generator, microchip) in at.iter().tuples() {
+            formula.implies([microchip[floor], guarded], [generator[floor]]);
+        }
+    }
+}
