@@ -1,0 +1,90 @@
+//! The turns as choices, for listing and counting.
+
+use std::ops::ControlFlow;
+
+use num_bigint::BigUint;
+
+use super::search::{self, Family};
+use super::{Number, Setting, Stack};
+use crate::puzzle::Choices;
+use crate::{Budget, Cube, Result};
+
+pub(super) struct Turns<'a>(pub &'a Stack);
+
+fn family(cube: &Cube) -> Family {
+    (0..cube.choices()).map(|dial| cube.values(dial).map(|turn| turn as usize).collect()).collect()
+}
+
+impl Choices<Setting> for Turns<'_> {
+    fn noun(&self) -> &'static str {
+        "dial"
+    }
+
+    fn key(&self) -> &'static str {
+        "turns"
+    }
+
+    fn all(&self) -> Cube {
+        Cube::full((0..self.0.dials.len()).map(|dial| self.0.turns_of(dial) as u32))
+    }
+
+    fn label(&self, dial: usize) -> String {
+        (dial + 1).to_string()
+    }
+
+    fn values(&self, setting: &Setting) -> Vec<u32> {
+        setting.turns.iter().map(|&turn| turn as u32).collect()
+    }
+
+    fn setting(&self, turns: &[u32]) -> Setting {
+        self.0.setting(&turns.iter().map(|&turn| turn as usize).collect::<Vec<_>>())
+    }
+
+    /// From the top down, a turn is as good as the given one if it adds the same to each column
+    /// and leaves the same places open.
+    fn widen(&self, turns: &[u32], within: &Cube) -> Cube {
+        let mut cube = within.clone();
+        let mut open: Vec<Vec<usize>> = vec![(0..self.0.rings).collect(); self.0.columns];
+        for (index, (dial, &given)) in self.0.dials.iter().zip(turns).enumerate() {
+            let effect = |turn: u32, column: usize| {
+                let number = move |&ring: &usize| dial.turned(turn as usize, ring, column);
+                let added: Number = open[column].iter().filter_map(number).sum();
+                (
+                    added,
+                    open[column].iter().copied().filter(|ring| number(ring).is_none()).collect(),
+                )
+            };
+            let wanted: Vec<(Number, Vec<usize>)> =
+                (0..self.0.columns).map(|column| effect(given, column)).collect();
+            cube.retain(index, |turn| {
+                wanted.iter().enumerate().all(|(column, wanted)| effect(turn, column) == *wanted)
+            });
+            open = wanted.into_iter().map(|effect| effect.1).collect();
+        }
+        cube
+    }
+
+    fn search_cubes(
+        &self,
+        within: &Cube,
+        budget: &Budget,
+        emit: &mut dyn FnMut(&Cube) -> Result<()>,
+    ) -> Result<()> {
+        let mut visit = |family: Family| {
+            let mut cube = within.emptied();
+            for (dial, turns) in family.iter().enumerate() {
+                turns.iter().for_each(|&turn| cube.allow(dial, turn as u32));
+            }
+            emit(&cube).map(ControlFlow::Continue)
+        };
+        search::list(self.0, &family(within), budget, &mut visit).map(drop)
+    }
+
+    fn search_count(&self, within: &Cube, budget: &Budget) -> Result<BigUint> {
+        search::count(self.0, &family(within), budget)
+    }
+
+    fn search_counts_best(&self) -> bool {
+        true
+    }
+}
