@@ -71,17 +71,12 @@ pub(super) fn svg(valley: &Valley, route: Option<&Route>, budget: &Budget) -> Re
     if valley.inside().area() <= MOST_CELLS_WITH_BLIZZARDS {
         scene = scene.add(weather(valley, &clock));
     }
-    let line_width = rounded((2.6 / unit).max(0.12));
-    for ((_, cells), colour) in legs(valley, path).into_iter().zip(TRIP_COLOURS.iter().cycle()) {
-        let line = Path::new().set("d", Sketch(cells).svg_path()).set("fill", "none");
-        scene = scene
-            .add(line.set("stroke", *colour).set("stroke-width", line_width).set("opacity", 0.85));
-    }
+    scene = scene.add(trails(valley, path, (2.4 / unit).max(0.09)));
 
     let (across, down) = (unit * width as f64, unit * height as f64);
     let title = title(valley, whole);
     let mut picture = canvas(
-        across.max(9.0 * title.len() as f64) + 2.0 * MARGIN,
+        across.max(10.0 * title.len() as f64) + 2.0 * MARGIN,
         HEADING + down + 1.5 * MARGIN,
         &title,
     )
@@ -201,6 +196,19 @@ fn wind(valley: &Valley, direction: Direction, clock: &Clock) -> Group {
         .set("x", -right * lap as i32)
         .set("y", -down * lap as i32);
     Group::new().add(Path::new().set("id", name).set("d", chevrons)).add(copy).add(slide)
+}
+
+/// A line per trip, each a little aside so that none hides another.
+fn trails(valley: &Valley, path: &[Cell], thickness: f64) -> Group {
+    let trails = Group::new().set("fill", "none").set("stroke-width", rounded(thickness));
+    let pens = TRIP_COLOURS.into_iter().zip([0.0, thickness, -thickness]).cycle();
+    legs(valley, path).into_iter().zip(pens).fold(
+        trails,
+        |trails, ((_, cells), (colour, aside))| {
+            let line = Path::new().set("d", Sketch(cells).svg_path()).set("stroke", colour);
+            trails.add(line.set("transform", format!("translate({0} {0})", rounded(aside))))
+        },
+    )
 }
 
 fn walker(path: &[Cell], radius: f64, clock: &Clock) -> Group {

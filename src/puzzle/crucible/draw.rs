@@ -66,7 +66,7 @@ pub(super) fn svg(city: &City, route: Option<&Route>, budget: &Budget) -> Result
         scene = scene.add(line(path, city.goal(), thickness, radius));
     }
     let mut picture = canvas(
-        across.max(9.0 * title.len() as f64).max(300.0) + 2.0 * MARGIN,
+        across.max(10.0 * title.len() as f64).max(300.0) + 2.0 * MARGIN,
         HEADING + down + 52.0,
         &title,
     )

@@ -137,7 +137,7 @@ impl Puzzle for City {
 
     fn encoding(&self, name: &str, budget: &Budget) -> Result<Box<dyn Encoding<Route> + '_>> {
         Ok(match name {
-            "textbook" => Box::new(encode::Textbook::new(self, budget)),
+            "textbook" => Box::new(encode::Textbook::new(self, budget)?),
             _ => Box::new(encode::Tuned::new(self, budget)?),
         })
     }

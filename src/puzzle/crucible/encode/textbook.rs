@@ -15,7 +15,7 @@ use crate::{Budget, Cost, Result};
 
 pub(crate) struct Textbook<'a> {
     city: &'a City,
-    budget: Budget,
+    bounds: Bounds,
 }
 
 /// What one step does: exactly one of these is true.
@@ -50,6 +50,7 @@ impl Encoding<Route> for Textbook<'_> {
                 (self.choose_one_move(formula), self.stand_on_one_block(formula, step));
             self.follow_the_move(formula, choice, &before, &now);
             spent = self.add_up_heat(formula, choice, &now, &spent, bound);
+            self.leave_heat_for_the_rest(formula, &now, &spent, bound);
             moves.push(choice);
             before = now;
         }
@@ -63,7 +64,7 @@ impl Encoding<Route> for Textbook<'_> {
     }
 
     fn static_bound(&mut self) -> Result<StaticBound> {
-        Ok(StaticBound::AtLeast(Bounds::new(self.city, &self.budget)?.least_heat()))
+        Ok(StaticBound::AtLeast(self.bounds.least_heat()))
     }
 
     fn rule_out(&mut self, sat: &Sat, _refuted: Cost, failures: u32) -> Result<Option<String>> {
@@ -75,8 +76,8 @@ impl Encoding<Route> for Textbook<'_> {
 }
 
 impl<'a> Textbook<'a> {
-    pub fn new(city: &'a City, budget: &Budget) -> Self {
-        Self { city, budget: budget.clone() }
+    pub fn new(city: &'a City, budget: &Budget) -> Result<Self> {
+        Ok(Self { city, bounds: Bounds::new(city, budget)? })
     }
 
     /// Enough steps for a best route within the bound. Heat limits those onto blocks that cost
@@ -148,6 +149,22 @@ impl<'a> Textbook<'a> {
         let family =
             formula.family("spent(step, heat)", "the steps up to this one lose at least this heat");
         spent.plus(&loss, formula, family, 0..=bound as i64)
+    }
+
+    /// Follows from the other rules, but without it a map of 13x13 already takes minutes.
+    fn leave_heat_for_the_rest(
+        &self,
+        formula: &mut Formula,
+        now: &Grid<Lit>,
+        spent: &Unary,
+        bound: Cost,
+    ) {
+        for block in now.shape.cells() {
+            formula.implies(
+                [now[block]],
+                [spent.at_most(bound as i64 - self.bounds.ahead[block] as i64)],
+            );
+        }
     }
 
     fn rest_only_at_the_end(&self, formula: &mut Formula, moves: &[Move]) {
