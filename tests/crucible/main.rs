@@ -1,0 +1,14 @@
+//! The crucible, through the public API.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod engines;
+mod input;
+mod output;
+mod reference;
+
+const CITY: &str = "31415\n92653\n58979\n32384\n";
+
+fn runs(least: i64, most: i64) -> puzzlesat::Rules {
+    puzzlesat::Rules::new().with("min_run", least).with("max_run", most)
+}
