@@ -19,7 +19,7 @@ use crate::{Error, Result};
 enum Leftover {
     File(PathBuf),
     Folder(PathBuf),
-    Processes(u32),
+    Processes(u32, Duration),
 }
 
 static REGISTER: Mutex<Vec<Leftover>> = Mutex::new(Vec::new());
@@ -46,7 +46,7 @@ pub fn abandon() {
     let register = lock(&REGISTER);
     for leftover in register.iter().rev() {
         match leftover {
-            Leftover::Processes(group) => end_group(*group),
+            Leftover::Processes(group, grace) => end_group(*group, *grace),
             Leftover::File(path) => drop(fs::remove_file(path)),
             Leftover::Folder(path) => drop(fs::remove_dir_all(path)),
         }
@@ -56,14 +56,13 @@ pub fn abandon() {
 
 /// Asks a process group to end, which lets a launcher stop its remote workers, then makes it.
 #[cfg(unix)]
-fn end_group(group: u32) {
-    const GRACE: Duration = Duration::from_millis(400);
+fn end_group(group: u32, grace: Duration) {
     let Ok(group) = libc::pid_t::try_from(group) else { return };
     // SAFETY: these calls take plain integers, and `waitpid` accepts a null status.
     unsafe {
         let asked = Instant::now();
         libc::killpg(group, libc::SIGTERM);
-        while libc::killpg(group, 0) == 0 && asked.elapsed() < GRACE {
+        while libc::killpg(group, 0) == 0 && asked.elapsed() < grace {
             libc::waitpid(group, std::ptr::null_mut(), libc::WNOHANG);
             std::thread::sleep(Duration::from_millis(1));
         }
@@ -72,17 +71,18 @@ fn end_group(group: u32) {
 }
 
 #[cfg(not(unix))]
-fn end_group(_: u32) {}
+fn end_group(_: u32, _: Duration) {}
 
 /// A child process and whatever it starts.
 pub struct Process {
     child: Child,
+    grace: Duration,
     _registered: Registered,
 }
 
 impl Process {
-    /// Starts `command` in a process group of its own.
-    pub fn spawn(command: &mut Command) -> io::Result<Self> {
+    /// Starts `command` in a process group of its own. Asked to end, it has `grace` to do so.
+    pub fn spawn(command: &mut Command, grace: Duration) -> io::Result<Self> {
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(command, 0);
         #[cfg(target_os = "linux")]
@@ -95,10 +95,10 @@ impl Process {
         }
         let (child, _registered) = register(|| {
             let child = command.spawn()?;
-            let group = Leftover::Processes(child.id());
+            let group = Leftover::Processes(child.id(), grace);
             Ok((child, group))
         })?;
-        Ok(Self { child, _registered })
+        Ok(Self { child, grace, _registered })
     }
 
     /// Waits for the end, or until `may_go_on`, which is given the process ID, fails.
@@ -119,7 +119,7 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        end_group(self.child.id());
+        end_group(self.child.id(), self.grace);
         if let Ok(None) = self.child.try_wait() {
             self.child.kill().and_then(|()| self.child.wait()).ok();
         }

@@ -74,6 +74,7 @@ pub struct Supervisor {
     started: Instant,
     budget: Budget,
     shows_progress: bool,
+    grace: Duration,
 }
 
 impl Supervisor {
@@ -82,12 +83,17 @@ impl Supervisor {
         let budget = limits
             .memory
             .map_or_else(Budget::default, |bytes| Budget::default().with_memory(bytes.0));
-        Self { limits, started: Instant::now(), budget, shows_progress: true }
+        Self { limits, started: Instant::now(), budget, shows_progress: true, grace: GRACE }
     }
 
     /// For a job that writes to the terminal as it goes.
     pub fn without_progress(self) -> Self {
         Self { shows_progress: false, ..self }
+    }
+
+    /// For a job that takes longer to stop in good order.
+    pub fn with_grace(self, grace: Duration) -> Self {
+        Self { grace, ..self }
     }
 
     pub fn budget(&self) -> &Budget {
@@ -132,7 +138,7 @@ impl Supervisor {
             }
             if let Some(limit) = self.limit_reached() {
                 self.budget.cancel(limit.message());
-                break receiver.recv_timeout(GRACE).ok();
+                break receiver.recv_timeout(self.grace).ok();
             }
             if begun.elapsed() >= time {
                 break None;

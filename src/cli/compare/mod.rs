@@ -69,7 +69,8 @@ pub struct Compare {
 
 impl Compare {
     pub fn run(self) -> Result<Exit> {
-        let supervisor = Supervisor::new(Limits::default()).without_progress();
+        let supervisor =
+            Supervisor::new(Limits::default()).without_progress().with_grace(row::OVERTIME * 2);
         let budget = supervisor.budget().clone();
         supervisor.run(move || self.compare(&budget))
     }

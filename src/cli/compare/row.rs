@@ -14,8 +14,8 @@ use serde_json::json;
 
 use crate::cli::arguments::Limits;
 
-/// How long past its timeout a row may take to say so itself.
-const OVERTIME: Duration = Duration::from_millis(900);
+/// How long a row may take to stop itself and its solver.
+pub const OVERTIME: Duration = Duration::from_millis(1500);
 
 /// A puzzle and the text that it was read from.
 pub struct Entry {
@@ -223,11 +223,13 @@ impl Runner<'_> {
 
         let started = Instant::now();
         let status =
-            Process::spawn(&mut command).map_err(failed)?.wait(|_| match self.limits.timeout {
-                Some(time) if started.elapsed() > time.saturating_add(OVERTIME) => {
-                    Err(Budget::timed_out(time))
+            Process::spawn(&mut command, OVERTIME).map_err(failed)?.wait(|_| {
+                match self.limits.timeout {
+                    Some(time) if started.elapsed() > time.saturating_add(OVERTIME) => {
+                        Err(Budget::timed_out(time))
+                    }
+                    _ => self.budget.check(),
                 }
-                _ => self.budget.check(),
             })?;
         let [out, errors] = [out, errors].map(|path| fs::read_to_string(path).unwrap_or_default());
         Ok((status, out, errors))

@@ -7,6 +7,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
 use std::str::FromStr;
+use std::time::Duration;
 
 use itertools::Itertools;
 
@@ -18,6 +19,8 @@ use crate::{Budget, Error, Result, machine};
 
 const CNF: &str = "{cnf}";
 const OUT: &str = "{out}";
+/// Short enough that a timeout holds to within a second.
+const GRACE: Duration = Duration::from_millis(250);
 const EXIT_SATISFIABLE: i32 = 10;
 const EXIT_UNSATISFIABLE: i32 = 20;
 
@@ -137,7 +140,7 @@ impl External {
         command
             .args(self.proof.iter().flat_map(|path| [OsStr::new("--no-binary"), path.as_os_str()]));
         command.stdin(Stdio::null()).stdout(create(&stdout)?).stderr(create(&stderr)?);
-        let process = Process::spawn(&mut command).map_err(|cause| {
+        let process = Process::spawn(&mut command, GRACE).map_err(|cause| {
             Error::machine(format!("cannot run the solver \"{}\": {cause}", self.program.name))
         })?;
         let status = process.wait(|id| {
