@@ -9,6 +9,7 @@ mod count;
 mod decode;
 mod enumerate;
 mod export;
+mod family;
 mod generate;
 mod manual;
 mod show;
@@ -58,6 +59,7 @@ enum Command {
     Enumerate(enumerate::Enumerate),
     Count(count::Count),
     Generate(generate::Generate),
+    Family(family::Family),
     Show(show::Show),
     Completions(manual::Completions),
     Man(manual::Man),
@@ -107,6 +109,7 @@ impl Command {
             Self::Enumerate(command) => command.run(),
             Self::Count(command) => command.run(),
             Self::Generate(command) => command.run(),
+            Self::Family(command) => command.run(),
             Self::Show(command) => command.run(),
             Self::Completions(command) => command.run(),
             Self::Man(command) => command.run(),
