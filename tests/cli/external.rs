@@ -1,0 +1,152 @@
+//! Solver programs: real ones, and scripts that misbehave.
+
+use std::os::unix::process::ExitStatusExt;
+use std::time::Duration;
+
+use crate::run::{Desk, KINDS};
+
+const REAL: [&str; 4] = ["cadical {cnf}", "minisat", "picosat", "cryptominisat5"];
+
+fn with_script(desk: &Desk, script: &str, more: &str) -> String {
+    desk.write("solver.sh", script);
+    format!("solve dials.json --solver 'sh solver.sh {{cnf}}' {more}")
+}
+
+#[test]
+#[ignore = "needs cadical, minisat, picosat and cryptominisat5"]
+fn real_solvers_run_wherever_varisat_does() {
+    let desk = Desk::new();
+    for kind in KINDS {
+        desk.generate(kind);
+        let cost = desk.run(&format!("solve {kind} --json")).json()["cost"].clone();
+        for solver in REAL {
+            for encoding in ["tuned", "textbook"] {
+                let result = desk
+                    .run(&format!("solve {kind} --json --solver '{solver}' --encoding {encoding}"))
+                    .exits(0)
+                    .json();
+                assert_eq!((&result["cost"], result["solver"].as_str()), (&cost, Some(solver)));
+            }
+        }
+    }
+    desk.run("generate valves --size 3x3 --seed 2 -o maze").exits(0);
+    for solver in REAL {
+        desk.run(&format!("solve walled.txt --solver '{solver}'")).exits(1);
+        for job in ["dials.json", "maze", "maze --distinct flow"] {
+            let count = |more: &str| {
+                desk.run(&format!("count {job} --json {more}")).exits(0).json()["count"].clone()
+            };
+            assert_eq!(count(&format!("--solver '{solver}'")), count(""), "{job} on {solver}");
+        }
+    }
+    desk.assert_tidy();
+}
+
+#[test]
+#[ignore = "needs cadical, minisat, picosat, cryptominisat5 and clingo"]
+fn what_real_solvers_print_is_decoded() {
+    let desk = Desk::new();
+    for kind in KINDS {
+        desk.generate(kind);
+        for (twin, status) in [("", 0), ("--twin", 1)] {
+            desk.run(&format!("export {kind} {twin} -o f.cnf")).exits(0);
+            for solver in [
+                "cadical f.cnf >",
+                "minisat f.cnf",
+                "picosat f.cnf >",
+                "cryptominisat5 f.cnf >",
+                "clingo --mode=clasp f.cnf >",
+            ] {
+                desk.shell(&format!("rm -f f.out; {solver} f.out; puzzlesat decode f.cnf f.out"))
+                    .exits(status);
+            }
+        }
+    }
+}
+
+#[test]
+#[cfg(feature = "cadical")]
+fn linked_cadical_agrees_and_reports_its_effort() {
+    let desk = Desk::new();
+    for kind in KINDS {
+        desk.generate(kind);
+        let result = desk
+            .run(&format!("solve {kind} --json --solver cadical --encoding textbook"))
+            .exits(0)
+            .json();
+        assert_eq!(result["cost"], desk.run(&format!("solve {kind} --json")).json()["cost"]);
+        assert!(result["stats"]["conflicts"].is_u64() && result["stats"]["decisions"].is_u64());
+    }
+    assert_eq!(desk.run("count dials.json --solver cadical --json").json()["count"], "8");
+}
+
+#[test]
+fn a_missing_solver_is_the_machines_fault() {
+    let desk = Desk::new();
+    desk.run("solve map.txt --solver no-such-solver")
+        .exits(5)
+        .says("\"no-such-solver\" is not installed");
+    desk.run("solve map.txt --solver 'cadical -q'").exits(2).says("needs {cnf}");
+}
+
+#[test]
+fn a_solver_that_misbehaves_is_caught() {
+    let desk = Desk::new();
+    for (script, status, message) in [
+        ("kill -SEGV $$", 4, "crashed"),
+        ("echo 'out of cheese' >&2; exit 1", 4, "exit status 1; it said: out of cheese"),
+        ("echo rubbish", 4, "no usable answer"),
+        ("true", 4, "no usable answer"),
+        ("echo 's SATISFIABLE'; echo 'v 0'; exit 10", 4, "false model"),
+        ("echo 's SATISFIABLE'; echo 'v 1 2'; exit 10", 4, "truncated"),
+        ("echo 's UNSATISFIABLE'; exit 10", 4, "contradicts its answer"),
+    ] {
+        desk.run(&with_script(&desk, script, "")).exits(status).says(message);
+    }
+    desk.run(&with_script(&desk, "echo 's INDETERMINATE'; exit 15", "")).exits(3).prints("gave up");
+    desk.assert_tidy();
+}
+
+/// A launcher that ignores polite requests, with a worker of its own.
+const STUBBORN: &str =
+    "trap '' TERM INT; sleep 600 & echo $$ $! > pids.new; mv pids.new pids; wait";
+
+fn assert_nothing_left(desk: &Desk) {
+    for pid in desk.read("pids").split_whitespace() {
+        let is_gone = |_| {
+            std::thread::sleep(Duration::from_millis(10));
+            let state = desk.tool(&format!("ps -o stat= -p {pid}")).out;
+            state.trim().is_empty() || state.trim().starts_with('Z')
+        };
+        assert!((0..500).any(is_gone), "process {pid} lives on");
+    }
+    desk.assert_tidy();
+}
+
+#[test]
+fn a_timeout_leaves_no_process_and_no_file() {
+    let desk = Desk::new();
+    let result = desk.run(&with_script(&desk, STUBBORN, "--timeout 1.5 --json")).exits(3).json();
+    assert_eq!(result["status"], "unknown");
+    assert_nothing_left(&desk);
+}
+
+#[test]
+fn ctrl_c_leaves_no_process_and_no_file() {
+    for command in ["solve", "compare"] {
+        let desk = Desk::new();
+        let line = with_script(&desk, STUBBORN, "").replacen("solve", command, 1);
+        let mut running = desk
+            .command(&format!("puzzlesat {line}"))
+            .stdout(std::process::Stdio::null())
+            .spawn()
+            .unwrap();
+        while !desk.path("pids").exists() {
+            assert_eq!(running.try_wait().unwrap(), None);
+            std::thread::sleep(Duration::from_millis(10));
+        }
+        desk.shell(&format!("kill -INT {}", running.id())).exits(0);
+        assert_eq!(running.wait().unwrap().signal(), Some(libc::SIGINT));
+        assert_nothing_left(&desk);
+    }
+}

@@ -1,0 +1,113 @@
+//! `enumerate` and `count`.
+
+use serde_json::json;
+
+use crate::run::Desk;
+
+fn sorted_lines(text: &str) -> Vec<&str> {
+    let mut lines: Vec<&str> = text.lines().collect();
+    lines.sort_unstable();
+    lines
+}
+
+#[test]
+fn every_solution_is_listed_once() {
+    let desk = Desk::new();
+    let expected = ["0 0 0", "0 1 0", "0 2 0", "0 3 0", "2 0 0", "2 1 0", "2 2 0", "2 3 0"];
+    for engine in ["sat", "search"] {
+        let list = |more: &str| {
+            desk.run(&format!("enumerate dials.json --engine {engine} {more}")).exits(0)
+        };
+        assert_eq!(sorted_lines(&list("").out), expected);
+        assert!(list("--json").json_lines().contains(&json!({"turns": [2, 3, 0]})));
+        assert_eq!(list("--limit 3").out.lines().count(), 3);
+        list("--cubes").prints(": any");
+        assert!(
+            list("--cubes --json")
+                .json_lines()
+                .iter()
+                .all(|cube| cube["turns"][1] == json!([0, 1, 2, 3]))
+        );
+        for parts in [2, 5, 40] {
+            let union: String =
+                (1..=parts).map(|part| list(&format!("--shard {part}/{parts}")).out).collect();
+            assert_eq!(sorted_lines(&union), expected, "{parts} shards");
+        }
+    }
+}
+
+#[test]
+fn no_solution_is_exit_1_to_list_and_exit_0_to_count() {
+    let desk = Desk::new();
+    assert_eq!(desk.run("enumerate dials.json --target 9").exits(1).out, "");
+    let count = desk.run("count dials.json --target 9 --json").exits(0).json();
+    assert_eq!(
+        (&count["count"], &count["exact"], &count["unique"]),
+        (&json!("0"), &json!(true), &json!(false))
+    );
+}
+
+#[test]
+fn count_tells_what_is_unique_and_what_is_fixed() {
+    let desk = Desk::new();
+    desk.run("count dials.json").exits(0).prints("8 solutions: not unique");
+    for engine in ["sat", "search"] {
+        let fixed = |more: &str| {
+            desk.run(&format!("count dials.json --fixed --json --engine {engine} {more}")).json()["fixed"].clone()
+        };
+        assert_eq!(fixed(""), json!([null, null, 0]));
+        assert_eq!(fixed("--shard 2/2"), json!([2, null, 0]));
+    }
+    for kind in ["valves --size 5x5", "dials --size 4x8x3"] {
+        desk.run(&format!("generate {kind} --unique -o puzzle")).exits(0);
+        desk.run("count puzzle --fixed")
+            .exits(0)
+            .prints("1 solution: the solution is unique")
+            .prints("Varying: 0 of");
+    }
+}
+
+/// No two solutions share a cube, and there are enough that the solver is rebuilt on the way.
+#[test]
+fn thousands_of_separate_solutions_are_each_listed_once() {
+    let desk = Desk::new();
+    let dial = |ring: usize| json!([vec![json!(null); ring], vec![json!([0, 1])]].concat());
+    let dials: Vec<_> = (0..16).map(dial).collect();
+    desk.write("many", json!({"puzzle": "dials", "target": 8, "dials": dials}).to_string());
+    let [by_sat, by_search] = ["sat", "search"]
+        .map(|engine| desk.run(&format!("enumerate many --engine {engine}")).exits(0).out);
+    assert_eq!(sorted_lines(&by_sat), sorted_lines(&by_search));
+    // Of the 15 dials that turn, 8 show their 1 in the first column.
+    assert_eq!(by_sat.lines().count(), 6435);
+}
+
+#[test]
+fn shards_count_from_one() {
+    let desk = Desk::new();
+    for shard in ["0/2", "3/2", "1/0", "half"] {
+        desk.run(&format!("count dials.json --shard {shard}")).exits(2);
+    }
+}
+
+#[test]
+#[ignore = "needs GNU parallel"]
+fn shards_add_up_under_gnu_parallel() {
+    let desk = Desk::new();
+    desk.run("generate valves --size 4x4 --seed 3 -o maze").exits(0);
+    let spread = |job: &str| {
+        desk.shell(&format!(
+            "parallel --will-cite --halt now,fail=1 puzzlesat {job} --shard {{}}/7 ::: $(seq 7)"
+        ))
+        .exits(0)
+    };
+    assert_eq!(
+        sorted_lines(&spread("enumerate maze").out),
+        sorted_lines(&desk.run("enumerate maze").out)
+    );
+    for job in ["count maze --json", "count maze --json --distinct flow"] {
+        let parts = spread(job).json_lines();
+        let sum: u64 =
+            parts.iter().map(|part| part["count"].as_str().unwrap().parse::<u64>().unwrap()).sum();
+        assert_eq!(desk.run(job).json()["count"], sum.to_string());
+    }
+}

@@ -1,0 +1,15 @@
+//! The `puzzlesat` program, run as a user runs it.
+//!
+//! Ignored tests need other programs or the corpus. `.ci/run` provides both and runs them.
+
+mod answers;
+mod compare;
+mod dimacs;
+#[cfg(unix)]
+mod external;
+#[cfg(unix)]
+mod limits;
+mod listing;
+mod proofs;
+mod run;
+mod solve;
