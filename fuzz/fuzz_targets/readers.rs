@@ -1,0 +1,9 @@
+//! Coverage-guided fuzzing of every reader. `tests/fuzz` runs the same code on seeded mutations.
+#![no_main]
+
+#[path = "../../tests/fuzz/exercise.rs"]
+mod exercise;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    exercise::exercise(bytes);
+});

@@ -1,0 +1,62 @@
+//! What the fuzzers do with one input: hand it to every reader, and use whatever is accepted.
+//!
+//! An input is one file, or two with `\n@@\n` between them: a CNF and a solver's output, or a
+//! puzzle and a result.
+
+use std::time::Duration;
+
+use puzzlesat::{
+    Budget, Cnf, Engine, ErrorKind, Instance, Kind, Options, Report, Rules, Solver, Source, Status,
+    Style,
+};
+
+pub const SEPARATOR: &[u8] = b"\n@@\n";
+
+/// Gives whether any reader accepted the input.
+pub fn exercise(bytes: &[u8]) -> bool {
+    let split = bytes.windows(SEPARATOR.len()).position(|window| window == SEPARATOR);
+    let (first, second) =
+        split.map_or((bytes, &[][..]), |at| (&bytes[..at], &bytes[at + SEPARATOR.len()..]));
+    if let Ok(mut cnf) = Cnf::read("cnf", first) {
+        return cnf
+            .instance()
+            .is_ok_and(|instance| instance.decode(&mut cnf, "output", second).is_ok());
+    }
+    let Ok(source) = Source::read("puzzle", first) else { return false };
+    source.text().parse::<Solver>().ok();
+    let report = Source::read("result", second).and_then(|result| Report::read(&result)).ok();
+    let rules = report.as_ref().map_or_else(Rules::new, |report| report.rules.clone());
+    let kinds = Kind::all().iter().copied().chain(Kind::detect(&source).ok());
+    let mut accepted: Vec<Instance> =
+        kinds.filter_map(|kind| kind.parse(&source, &rules).ok()).collect();
+    accepted.dedup_by_key(|instance| instance.kind());
+    accepted.iter().for_each(|instance| use_puzzle(instance, report.as_ref()));
+    !accepted.is_empty()
+}
+
+fn use_puzzle(instance: &Instance, report: Option<&Report>) {
+    let text = instance.to_text();
+    let again = Kind::named(instance.kind())
+        .and_then(|kind| kind.parse(&Source::new("again", &text), &instance.rules()));
+    assert_eq!(again.expect("a puzzle's own text is readable").to_text(), text);
+
+    let budget = || Budget::default().with_memory(64 << 20).within(Duration::from_millis(20));
+    report.map(|report| instance.verify(report));
+    let claimed = report.and_then(|report| report.solution.as_ref());
+    instance.describe(claimed, &Style::default()).ok();
+    instance.svg(claimed, &budget()).ok();
+    let verdicts = [Engine::Sat, Engine::Search].map(|engine| {
+        match instance.solve(&Options::default().engine(engine).budget(budget())) {
+            Ok(report) => {
+                (report.status != Status::Unknown).then_some((report.status, report.cost))
+            }
+            Err(error) => {
+                assert_ne!(error.kind(), ErrorKind::Wrong, "{error}");
+                None
+            }
+        }
+    });
+    if let [Some(by_sat), Some(by_search)] = verdicts {
+        assert_eq!(by_sat, by_search);
+    }
+}
