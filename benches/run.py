@@ -1,0 +1,41 @@
+#!/usr/bin/env python3
+"""Measures puzzlesat beside its peers and prints Markdown tables. See docs/benchmarks.md."""
+
+import argparse
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import against_clingo
+import against_search
+import counting
+import exports
+import solvers
+from measure import Setting, run
+
+SECTIONS = {
+    "clingo": against_clingo,
+    "search": against_search,
+    "exports": exports,
+    "counting": counting,
+    "solvers": solvers,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"{', '.join(SECTIONS)}; all if none is given")
+    parser.add_argument("--corpus", type=Path, default=Path("../shared/corpus"), help="the inputs, with answers.tsv")
+    parser.add_argument("--models", type=Path, default=Path("../shared/peers"), help="the clingo models, with facts.py")
+    parser.add_argument("--search-peer", type=Path, help="a program: takes KIND FILE PART RUNS, prints ANSWER SECONDS")
+    arguments = parser.parse_args()
+    for unknown in set(arguments.sections) - set(SECTIONS):
+        parser.error(f"no section {unknown}")
+    run(["cargo", "build", "--release"], [0])
+    with TemporaryDirectory() as scratch:
+        setting = Setting(arguments.corpus, arguments.models, Path(scratch), arguments.search_peer)
+        for section in arguments.sections or SECTIONS:
+            SECTIONS[section].main(setting)
+
+
+if __name__ == "__main__":
+    main()
