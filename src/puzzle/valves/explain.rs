@@ -80,13 +80,12 @@ fn text(maze: &Maze, culprits: &[Goal], complete: bool) -> String {
     if let &[only] = culprits {
         return format!("No spins bring water to {}.", maze.goal_label(only));
     }
-    let fewer = if complete {
-        "though some do without any one of them"
+    let caveat = if complete {
+        "Drop any one of them, and the rest can get water"
     } else {
-        "and perhaps not even to fewer"
+        "Time ran out, so some may be blameless"
     };
-    let mut lines =
-        vec![format!("No spins bring water to all {} of these, {fewer}:", culprits.len())];
+    let mut lines = vec![format!("These {} cannot get water together. {caveat}:", culprits.len())];
     lines.extend(
         culprits
             .iter()

@@ -10,9 +10,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::Result;
 use crate::sat::{Family, Formula, Lit};
 
-/// The most clauses that the elimination of one node may take.
-const DEAREST_ELIMINATION: usize = 1024;
-
 #[derive(Clone, Copy)]
 enum Arc {
     /// A literal that has a meaning of its own, so that no other path may imply it.
@@ -53,11 +50,12 @@ impl Digraph {
         }
     }
 
-    pub fn forbid_cycles(mut self, formula: &mut Formula) -> Result<()> {
+    /// Eliminates the nodes that take at most `dearest` clauses each, and ranks the rest.
+    pub fn forbid_cycles(mut self, formula: &mut Formula, dearest: usize) -> Result<()> {
         let mut by_cost: BTreeSet<_> =
             (0..self.arcs_from.len()).map(|node| (self.cost(node), node)).collect();
         while let Some(&(cost, node)) = by_cost.first()
-            && cost <= DEAREST_ELIMINATION
+            && cost <= dearest
         {
             by_cost.pop_first();
             let neighbours: BTreeSet<usize> =
@@ -146,5 +144,52 @@ fn require_below(
         formula.implies([undecided, low], [rest_decides]);
         formula.implies([undecided, !high], [rest_decides]);
         undecided = rest_decides;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use petgraph::algo::is_cyclic_directed;
+    use petgraph::graph::DiGraph;
+
+    use super::Digraph;
+    use crate::sat::{Lit, Sat, Solver};
+    use crate::{Budget, Random};
+
+    #[test]
+    fn exactly_the_acyclic_sets_of_arcs_have_models() {
+        let mut random = Random::new(1);
+        let sat = Sat::new(&Solver::default(), &Budget::default());
+        for dearest in [0, 1, 2, 4, usize::MAX].repeat(12) {
+            let nodes = 2 + random.below(7);
+            let mut formula = sat.formula().unwrap();
+            let family = formula.family("arc", "the arc is there");
+            let mut digraph = Digraph::new(&mut formula, nodes);
+            let mut arcs = Vec::new();
+            for _ in 0..3 * nodes {
+                let (from, to, lit) =
+                    (random.below(nodes), random.below(nodes), formula.variable(family));
+                digraph.add_arc(&mut formula, from, to, lit);
+                arcs.push(((from as u32, to as u32), lit));
+            }
+            digraph.forbid_cycles(&mut formula, dearest).unwrap();
+            for _ in 0..40 {
+                let present: Vec<bool> = arcs.iter().map(|_| random.chance(30)).collect();
+                let chosen = arcs.iter().zip(&present).filter(|(_, present)| **present);
+                let cyclic = is_cyclic_directed(&DiGraph::<(), ()>::from_edges(
+                    chosen.map(|(arc, _)| arc.0),
+                ));
+                let assumed: Vec<Lit> = arcs
+                    .iter()
+                    .zip(&present)
+                    .map(|(arc, &present)| arc.1.equals(present))
+                    .collect();
+                assert_eq!(
+                    formula.solve(&assumed).unwrap().is_none(),
+                    cyclic,
+                    "{arcs:?} {present:?}"
+                );
+            }
+        }
     }
 }

@@ -13,6 +13,9 @@ use crate::Result;
 use crate::puzzle::valves::spin_lits::SpinLits;
 use crate::sat::{Formula, Lit};
 
+/// The most clauses to spend on eliminating a node. A grid of 20 by 20 stays below it throughout.
+const DEAREST_ELIMINATION: usize = 1024;
+
 pub(super) fn trace_back_to_spring(
     water: &Water,
     spin: &SpinLits,
@@ -50,7 +53,7 @@ pub(super) fn trace_back_to_spring(
         }
         formula.proceed()?;
     }
-    feeding.forbid_cycles(formula)
+    feeding.forbid_cycles(formula, DEAREST_ELIMINATION)
 }
 
 /// A node with one step into it passes on its feeder's water, so an arc may as well start there.

@@ -112,18 +112,12 @@ impl Encoding<Setting> for Tuned<'_> {
     }
 
     fn static_bound(&mut self) -> Result<StaticBound> {
-        if let Some(goal) = self.flow.hopeless_goal().and_then(|goal| self.maze.goals().nth(goal)) {
-            return Ok(StaticBound::Unsolvable(format!(
-                "no spins bring water to {}",
-                self.maze.goal_label(goal)
-            )));
-        }
-        Ok(match arms::spare_arms(self.maze) {
-            Some(spare @ ..0) => StaticBound::Unsolvable(format!(
-                "the valves have too few arms to join all junctions, by {}",
-                -spare
-            )),
-            _ => StaticBound::AtLeast(0),
-        })
+        let too_few_arms = arms::spare_arms(self.maze).filter(|&spare| spare < 0).map(|spare| {
+            format!("the valves have too few arms to join all junctions, by {}", -spare)
+        });
+        let hopeless = self.flow.hopeless_goal().and_then(|goal| self.maze.goals().nth(goal));
+        let cut_off =
+            hopeless.map(|goal| format!("no spins bring water to {}", self.maze.goal_label(goal)));
+        Ok(too_few_arms.or(cut_off).map_or(StaticBound::AtLeast(0), StaticBound::Unsolvable))
     }
 }
