@@ -1,15 +1,16 @@
 //! Lazy clauses against water that comes from nowhere.
 //!
-//! Both kinds say that water must cross some border, and the model shows where it does not. A loop
-//! cut stops one loop from watering itself. A frontier cut keeps the solver from trying one loop
-//! after another in a region that real water does not even enter.
+//! Each says that water must cross some border, and the model shows one that it does not. A loop
+//! cut stops one loop from watering itself, and an island cut makes a valve nearby turn. A frontier
+//! cut is long, but keeps the solver from trying one loop after another in a region that real water
+//! does not even enter.
 
 use std::collections::BTreeSet;
 
 use fixedbitset::FixedBitSet;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{EdgeReference, NodeIndex};
-use petgraph::visit::{Dfs, EdgeFiltered, EdgeRef, NodeFiltered, Reversed};
+use petgraph::visit::{EdgeFiltered, EdgeRef};
 use rustc_hash::FxHashSet;
 
 use super::water::{Claim, Water};
@@ -19,8 +20,6 @@ use crate::sat::{Formula, Lit, Model};
 
 /// Each node of a loop could have a cut, but their length too grows with the loop.
 const MOST_CUTS_PER_LOOP: usize = 32;
-/// Each takes a walk over the whole network.
-const MOST_FRONTIER_CUTS: usize = 16;
 
 /// Adds cuts and gives true if the model makes a claim that real water does not meet.
 pub(super) fn refine(water: &Water, spin: &SpinLits, model: &Model, formula: &mut Formula) -> bool {
@@ -32,7 +31,8 @@ pub(super) fn refine(water: &Water, spin: &SpinLits, model: &Model, formula: &mu
     if !false_claims.is_empty() {
         let cutter = Cutter { water, spin, model, real: &real };
         cutter.cut_loops(formula);
-        cutter.cut_frontiers(formula, &false_claims);
+        cutter.cut_islands(formula, &false_claims);
+        cutter.cut_frontier(formula, false_claims[0]);
     }
     !false_claims.is_empty()
 }
@@ -46,14 +46,16 @@ struct Cutter<'a> {
 }
 
 impl Cutter<'_> {
+    fn is_open(&self, step: EdgeReference<Step>) -> bool {
+        self.spin.is_open(self.model, *step.weight())
+    }
+
     fn is_phantom(&self, node: NodeIndex) -> bool {
         self.model.holds(self.water[node]) && !self.real[node.index()]
     }
 
     fn carries_phantom(&self, step: EdgeReference<Step>) -> bool {
-        self.is_phantom(step.source())
-            && self.is_phantom(step.target())
-            && self.spin.is_open(self.model, *step.weight())
+        self.is_phantom(step.source()) && self.is_phantom(step.target()) && self.is_open(step)
     }
 
     /// A node of a loop is wet only if a step into the loop is open and starts at a wet node. The
@@ -72,7 +74,7 @@ impl Cutter<'_> {
             }
             let mut remedies = BTreeSet::new();
             for step in entering {
-                if self.spin.is_open(self.model, *step.weight()) {
+                if self.is_open(step) {
                     remedies.insert(self.water[step.source()]);
                 } else {
                     remedies.extend(self.spin.opening(*step.weight()));
@@ -84,34 +86,48 @@ impl Cutter<'_> {
         }
     }
 
-    /// A claim holds only if a step opens from the real water into the dry region behind it.
-    fn cut_frontiers(&self, formula: &mut Formula, false_claims: &[&Claim]) {
-        let mut covered = FixedBitSet::with_capacity(self.real.len());
-        let mut claims = false_claims.iter();
-        for _ in 0..MOST_FRONTIER_CUTS {
-            let Some(claim) =
-                claims.find(|claim| !claim.nodes.iter().any(|node| covered[node.index()]))
-            else {
-                return;
-            };
-            let region = self.dry_region_behind(claim);
-            let steps =
-                region.ones().flat_map(|node| self.water.network.steps_into(NodeIndex::new(node)));
-            let frontier = steps.filter(|step| self.real[step.source().index()]);
-            let remedies: BTreeSet<Lit> =
-                frontier.flat_map(|step| self.spin.opening(*step.weight())).collect();
-            formula.implies([claim.made], remedies);
-            covered.union_with(&region);
+    /// Cuts around the pipes that are joined to each claim as the valves stand.
+    fn cut_islands(&self, formula: &mut Formula, false_claims: &[&Claim]) {
+        let mut covered = FxHashSet::default();
+        // Islands may overlap, so a round stops once it has walked the network's worth of nodes.
+        let mut walked = 0;
+        for claim in false_claims {
+            if walked < self.real.len() && !claim.nodes.iter().any(|node| covered.contains(node)) {
+                let island = self.cut_around(formula, claim, |step| self.is_open(step));
+                walked += island.len();
+                covered.extend(island);
+            }
         }
     }
 
-    fn dry_region_behind(&self, claim: &Claim) -> FixedBitSet {
-        let graph = &self.water.network.graph;
-        let dry =
-            NodeFiltered::from_fn(Reversed(graph), |node: NodeIndex| !self.real[node.index()]);
-        let mut search = Dfs::empty(graph);
-        search.stack.extend(&claim.nodes);
-        while search.next(&dry).is_some() {}
-        search.discovered
+    /// Cuts around all that is dry behind the claim, right up to the real water.
+    fn cut_frontier(&self, formula: &mut Formula, claim: &Claim) {
+        self.cut_around(formula, claim, |step| !self.real[step.source().index()]);
+    }
+
+    /// A claim holds only if some step opens into the region from which `inner` steps lead to it.
+    /// Gives that region.
+    fn cut_around(
+        &self,
+        formula: &mut Formula,
+        claim: &Claim,
+        inner: impl Fn(EdgeReference<Step>) -> bool,
+    ) -> FxHashSet<NodeIndex> {
+        let mut region: FxHashSet<NodeIndex> = claim.nodes.iter().copied().collect();
+        let (mut pending, mut border) = (claim.nodes.clone(), Vec::new());
+        while let Some(node) = pending.pop() {
+            for step in self.water.network.steps_into(node) {
+                if !inner(step) {
+                    border.push(step);
+                } else if region.insert(step.source()) {
+                    pending.push(step.source());
+                }
+            }
+        }
+        let entering = border.into_iter().filter(|step| !region.contains(&step.source()));
+        let remedies: BTreeSet<Lit> =
+            entering.flat_map(|step| self.spin.opening(*step.weight())).collect();
+        formula.implies([claim.made], remedies);
+        region
     }
 }

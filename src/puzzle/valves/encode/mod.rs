@@ -60,7 +60,7 @@ impl<'a> Tuned<'a> {
         channels: Option<Network>,
         spin: &SpinLits,
     ) -> Result<Water> {
-        let network = channels.unwrap_or_else(|| Network::of_exits(&self.flow));
+        let network = channels.unwrap_or_else(|| Network::of_exits_onward(self.maze, &self.flow));
         let family = formula.family(
             "reached(node)",
             "water gets to this exit, or to this group of a valve's ports",

@@ -55,8 +55,16 @@ impl Network {
         network
     }
 
+    /// The exits, with no way back along a pipe if no goal can need it. A junction in `reach` can:
+    /// its only wet exit may lead into a pipe that is wet already.
+    pub fn of_exits_onward(maze: &Maze, flow: &FlowGraph) -> Self {
+        let opposed = opposed_ends(maze, flow).filter(|_| maze.reach.is_empty());
+        Self { opposed: opposed.unwrap_or_default(), ..Self::of_exits(flow) }
+    }
+
     /// The sparse network, if the maze has one.
     pub fn of_channels(maze: &Maze, flow: &FlowGraph) -> Option<Self> {
+        let opposed = opposed_ends(maze, flow)?;
         let mut graph = flow.graph.filter_map(|_, _| Some(()), |_, _| None);
         let mut channels: Vec<Vec<Channel>> = Vec::new();
         for junction in &maze.junctions {
@@ -69,10 +77,7 @@ impl Network {
 
         let origin = maze.source.junction();
         let first_wet: Vec<NodeIndex> = match maze.source {
-            Spring::Exit(exit) if maze.valve(origin).opening(exit.number).is_empty() => {
-                vec![flow.node(exit)]
-            }
-            Spring::Exit(_) => return None,
+            Spring::Exit(exit) => vec![flow.node(exit)],
             Spring::Junction(_) => nodes_of(origin),
         };
         for &node in &first_wet {
@@ -110,13 +115,7 @@ impl Network {
             Goal::Reach(junction) if junction == origin => first_wet.clone(),
             Goal::Reach(junction) => nodes_of(junction),
         });
-        let opposed = maze.pipes.iter().map(|pipe| [pipe.from, pipe.to].map(|end| flow.node(end)));
-        Some(Self {
-            graph,
-            spring: flow.spring,
-            goals: goals.collect(),
-            opposed: opposed.collect(),
-        })
+        Some(Self { graph, spring: flow.spring, goals: goals.collect(), opposed })
     }
 
     /// Keeps only the steps that lie on some walk from the spring to a goal.
@@ -141,4 +140,15 @@ impl Network {
         self.graph =
             self.graph.filter_map(|_, _| Some(()), |step, &weight| kept(step).then_some(weight));
     }
+}
+
+/// The two ends of every pipe, if water that turns back along one can get to no new pipe.
+fn opposed_ends(maze: &Maze, flow: &FlowGraph) -> Option<Vec<[NodeIndex; 2]>> {
+    let shut_behind = match maze.source {
+        Spring::Exit(exit) => maze.valve(exit.junction).opening(exit.number).is_empty(),
+        Spring::Junction(_) => true,
+    };
+    let even = || maze.junctions.iter().all(|junction| junction.valve.groups().is_some());
+    let ends = maze.pipes.iter().map(|pipe| [pipe.from, pipe.to].map(|end| flow.node(end)));
+    (shut_behind && even()).then(|| ends.collect())
 }
