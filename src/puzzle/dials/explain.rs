@@ -68,7 +68,9 @@ pub(super) fn why_unsolvable(stack: &Stack, budget: &Budget) -> Option<Explanati
     let turns = best.turns.iter().join(",");
     let which = if best.is_best { "The best turns" } else { "The best turns found" };
     text += &format!("{which}, {turns}, get {right} of {} columns right.\n", stack.columns);
-    for &(column, sum) in misses.iter().take(MOST_MISSES_LISTED) {
+    // After a hint, the misses are most likely an artefact of the wrong reading.
+    let listed = if reading.is_some() { 3 } else { MOST_MISSES_LISTED };
+    for &(column, sum) in misses.iter().take(listed) {
         let terms = table.iter().map(|ring| ring[column]).join(" + ");
         let way = if sum > stack.target { "much" } else { "little" };
         text += &format!(
@@ -78,9 +80,7 @@ pub(super) fn why_unsolvable(stack: &Stack, budget: &Budget) -> Option<Explanati
     }
     match misses[..] {
         [(column, _)] if reading.is_none() => text += &suspects(stack, &best.turns, column),
-        _ if misses.len() > MOST_MISSES_LISTED => {
-            text += &format!("  and {} more\n", misses.len() - MOST_MISSES_LISTED)
-        }
+        _ if misses.len() > listed => text += &format!("  and {} more\n", misses.len() - listed),
         _ => {}
     }
 

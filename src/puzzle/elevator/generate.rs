@@ -57,7 +57,11 @@ pub(super) fn facility(recipe: &Recipe, budget: &Budget) -> Result<Facility> {
             extra_pairs: 0,
         };
         let facility = facility.under(&recipe.rules)?;
-        if facility.is_done() || facility.flaw_of_start().is_some() {
+        let fries = facility.flaw_of_start().is_some();
+        if fries && !solvable && !is_early {
+            return Ok(facility);
+        }
+        if fries || facility.is_done() {
             continue;
         }
         match outlook(&facility, budget)? {

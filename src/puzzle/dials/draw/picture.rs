@@ -93,7 +93,7 @@ impl Disc {
 
 /// Hues far enough apart to tell neighbours, pale enough for dark numbers.
 fn colour(dial: usize) -> String {
-    format!("hsl({} 68% 80%)", (38 + 67 * dial) % 360)
+    format!("hsl({}, 68%, 80%)", (38 + 67 * dial) % 360)
 }
 
 fn placed(group: Group, x: f64, y: f64, scale: f64) -> Group {

@@ -177,10 +177,8 @@ fn read_number(pile: &Pile, word: &str, expected: &str) -> Result<Number> {
 }
 
 fn read_ring(pile: &Pile, text: &str) -> Result<Ring> {
-    let fields = text.strip_suffix([',', ';']).unwrap_or(text).split([',', ';', '\t']);
-    if let Some(empty) =
-        fields.filter(|_| text.contains([',', ';'])).find(|field| field.trim().is_empty())
-    {
+    let mut fields = text.strip_suffix([',', ';']).unwrap_or(text).split([',', ';']);
+    if let Some(empty) = fields.find(|field| field.trim().is_empty()) {
         return Err(pile.source.error_at(empty, "this place is empty; write . for a hole"));
     }
     let place = |cell| {
