@@ -4,7 +4,6 @@
 //! a valve that fits its part of the tree, and the valves are then turned at random.
 
 use itertools::Itertools;
-use petgraph::unionfind::UnionFind;
 
 use super::flow::FlowGraph;
 use super::maze::{Exit, Junction, JunctionId, MAX_JUNCTIONS, Maze, Pipe, Spring};
@@ -14,22 +13,24 @@ use crate::{Budget, Error, Random, Recipe, Result, Solutions};
 
 const USUAL_SIZE: [usize; 2] = [10, 10];
 
-/// Per cent of the tree's inner pipes that get a sprinkler. Every pipe to a dead end does.
+/// Per cent of the tree's pipes that continue its newest branch. About a fifth of the junctions become leaves.
+const WINDING: usize = 70;
+
+/// Per cent of the tree's inner pipes that get a sprinkler. Every pipe to a leaf does.
 const SPRINKLED: usize = 50;
 
 /// Per cent of elbows and straights that also join their other two exits.
-const DOUBLED: usize = 25;
+const DOUBLED: usize = 40;
 
-/// Per cent of elbows and straights that get a spare third arm, which makes for many solutions.
-const SPARE_ARM: usize = 12;
+/// Per cent of the valves with 0, 1 or 2 arms in the tree that get a spare one, which makes for many solutions.
+const SPARE_ARM: [usize; 3] = [0, 40, 8];
 
 pub(crate) fn generate(recipe: &Recipe, budget: &Budget) -> Result<Maze> {
     let size = size(recipe)?;
     let mut random = Random::new(recipe.seed);
     loop {
         budget.check()?;
-        let spare_arms = if recipe.solutions == Solutions::Some { SPARE_ARM } else { 0 };
-        let mut planted = Planted::new(size, spare_arms, &mut random);
+        let mut planted = Planted::new(size, recipe.solutions == Solutions::Some, &mut random);
         if recipe.solutions != Solutions::Some {
             planted.make_unique(&mut random, budget)?;
         }
@@ -66,16 +67,10 @@ struct Planted {
 }
 
 impl Planted {
-    fn new([width, height]: [usize; 2], spare_arms: usize, random: &mut Random) -> Self {
+    fn new([width, height]: [usize; 2], spare_arms: bool, random: &mut Random) -> Self {
         let pipes = grid_pipes(width, height);
         let source = width * height;
-        let mut shuffled = pipes.clone();
-        random.shuffle(&mut shuffled);
-        let mut joined = UnionFind::new(source + 1);
-        let tree = shuffled
-            .into_iter()
-            .filter(|pipe| joined.union(pipe.from.junction, pipe.to.junction))
-            .collect_vec();
+        let tree = spanning_tree(&pipes, source, random);
         let (mut exits, mut arms) = (vec![0; source + 1], vec![Vec::new(); source + 1]);
         pipes.iter().flat_map(ends).for_each(|end| exits[end.junction] += 1);
         tree.iter().flat_map(ends).for_each(|end| arms[end.junction].push(end.number));
@@ -185,16 +180,44 @@ fn grid_pipes(width: usize, height: usize) -> Vec<Pipe> {
     pipes
 }
 
+/// Grows from the source, mostly at the newest junction, which gives long winding branches.
+fn spanning_tree(pipes: &[Pipe], source: JunctionId, random: &mut Random) -> Vec<Pipe> {
+    let mut pipes_at = vec![Vec::new(); source + 1];
+    for pipe in pipes {
+        pipes_at[pipe.from.junction].push((*pipe, pipe.to.junction));
+        pipes_at[pipe.to.junction].push((*pipe, pipe.from.junction));
+    }
+    let (mut tree, mut growing, mut in_tree) = (Vec::new(), vec![source], vec![false; source + 1]);
+    in_tree[source] = true;
+    while !growing.is_empty() {
+        let index =
+            if random.chance(WINDING) { growing.len() - 1 } else { random.below(growing.len()) };
+        let open =
+            pipes_at[growing[index]].iter().filter(|&&(_, next)| !in_tree[next]).collect_vec();
+        if let Some(&&(pipe, next)) = open.get(random.below(open.len())) {
+            in_tree[next] = true;
+            growing.push(next);
+            tree.push(pipe);
+        } else {
+            growing.remove(index);
+        }
+    }
+    tree
+}
+
 /// A valve turned at random, and the spin at which it joins the exits `arms`.
 fn fitting_valve(
     exits: usize,
     arms: &[usize],
-    spare_arms: usize,
+    spare_arms: bool,
     random: &mut Random,
 ) -> (Valve, usize) {
     let others = (0..exits).filter(|exit| !arms.contains(exit)).collect_vec();
     let mut groups = vec![arms.to_vec()];
-    if arms.len() == 2 && !others.is_empty() && random.chance(spare_arms) {
+    if spare_arms
+        && !others.is_empty()
+        && SPARE_ARM.get(arms.len()).is_some_and(|&percent| random.chance(percent))
+    {
         groups[0].push(others[random.below(others.len())]);
     } else if arms.len() == 2 && others.len() == 2 && random.chance(DOUBLED) {
         groups.push(others);

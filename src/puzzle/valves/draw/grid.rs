@@ -88,6 +88,8 @@ impl Grid {
         let corners = landmarks(&neighbours, maze.source.junction(), 4);
         let grids = corners.iter().permutations(3).filter_map(|corners| {
             let coordinate = |junction: JunctionId, other: usize| {
+                let junction =
+                    neighbours[junction].iter().copied().exactly_one().unwrap_or(junction);
                 (i64::from(corners[0][junction]) - i64::from(corners[other][junction]))
                     .div_euclid(2)
             };
@@ -117,8 +119,10 @@ fn move_out_dead_ends(mut cells: Vec<Cell>, neighbours: &[Vec<JunctionId>]) -> V
     let mut crowd: FxHashMap<Cell, usize> = FxHashMap::default();
     cells.iter().for_each(|&cell| *crowd.entry(cell).or_default() += 1);
     for (cell, neighbours) in cells.iter_mut().zip(neighbours) {
-        let free =
-            (0..4).rev().map(|side| step(*cell, side)).find(|beside| !crowd.contains_key(beside));
+        let free = [3, 1, 0, 2]
+            .into_iter()
+            .map(|side| step(*cell, side))
+            .find(|beside| !crowd.contains_key(beside));
         if let Some(free) = free.filter(|_| neighbours.len() == 1 && crowd[cell] > 1) {
             crowd.insert(free, 1);
             *cell = free;

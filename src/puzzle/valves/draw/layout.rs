@@ -4,13 +4,13 @@ use std::f64::consts::TAU;
 
 use itertools::Itertools;
 
-use super::super::maze::{Exit, Maze};
+use super::super::maze::{Exit, JunctionId, Maze};
 use super::grid::{Cell, Grid, SIDES};
 use super::point::Point;
 use super::spread::spread;
 
 /// Exits at a smaller angle than this would run into each other.
-const LEAST_ANGLE: f64 = TAU / 9.0;
+const LEAST_ANGLE: f64 = TAU / 5.5;
 
 pub(super) struct Layout {
     pub centres: Vec<Point>,
@@ -39,6 +39,16 @@ impl Layout {
     /// The point at this distance from the junction's centre, in the exit's direction.
     pub fn along(&self, exit: Exit, distance: f64) -> Point {
         self.centres[exit.junction] + self.direction(exit) * distance
+    }
+
+    /// The direction from the junction that is farthest from its exits, by preference up and to the right.
+    pub fn open_side(&self, junction: JunctionId) -> Point {
+        let crowding = |side: &Point| {
+            let nearness = self.directions[junction].iter().map(|&exit| 2.0 - (exit - *side).length());
+            (nearness.fold(0.0, f64::max) * 10.0) as u32
+        };
+        let sides = (0..16).map(|turn| Point::towards(f64::from(turn - 2) * TAU / 16.0));
+        sides.min_by_key(crowding).unwrap_or_default()
     }
 
     fn free(maze: &Maze, centres: Vec<Point>) -> Self {

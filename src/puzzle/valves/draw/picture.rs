@@ -3,19 +3,21 @@
 //! All strokes of one look make one path, which keeps a maze of 10,000 junctions quick to show.
 
 use std::collections::BTreeMap;
+use std::f64::consts::FRAC_PI_4;
 
 use itertools::Itertools;
 use svg::node::element::{Group, Path};
+use unicode_width::UnicodeWidthStr;
 
-use super::super::maze::{Exit, Goal, JunctionId, Maze, Pipe, Setting};
+use super::super::maze::{Exit, Goal, Junction, JunctionId, Maze, Pipe, Setting};
 use super::layout::Layout;
 use super::pen::{Pen, RADIUS};
 use super::point::{Curve, Point, SCALE};
 use super::scene::Scene;
-use crate::picture::canvas::{PAPER, canvas, label};
+use crate::picture::canvas::{PAPER, canvas, centred_label, label};
 use crate::{Budget, Result};
 
-const MARGIN: f64 = 0.8;
+const MARGIN: f64 = 0.25;
 
 /// Up to this many junctions are numbered. Names are always shown.
 const NUMBERED: usize = 150;
@@ -47,6 +49,10 @@ pub(crate) fn svg(maze: &Maze, setting: Option<&Setting>, budget: &Budget) -> Re
     }
     picture.dot(Pen::SourceRim, picture.layout.centres[maze.source.junction()]);
     Ok(picture.document())
+}
+
+fn text_width(text: &str, font: f64) -> f64 {
+    text.width() as f64 * font * 0.58
 }
 
 impl Picture<'_> {
@@ -213,29 +219,29 @@ impl Picture<'_> {
         }
     }
 
-    /// Each label with where it starts.
-    fn labels(&self) -> Vec<(Point, String)> {
-        let junctions = &self.scene.maze.junctions;
-        let labelled = junctions
-            .iter()
-            .positions(|junction| junction.name.is_some() || junctions.len() <= NUMBERED);
-        labelled
-            .map(|junction| {
-                (self.layout.centres[junction] + Point::new(0.25, -0.27), self.scene.name(junction))
-            })
-            .collect()
+    /// Each label with its middle and half its width.
+    fn labels(&self, font: f64) -> Vec<(String, Point, Point)> {
+        let maze = self.scene.maze;
+        let is_labelled = |junction: &Junction| junction.name.is_some() || maze.junctions.len() <= NUMBERED;
+        let place = |junction: JunctionId| {
+            let text = self.scene.name(junction);
+            let half = Point::new(text_width(&text, font), font) * (0.5 / SCALE);
+            let side = if self.layout.grid.is_some() { Point::towards(-FRAC_PI_4) } else { self.layout.open_side(junction) };
+            let rim = RADIUS + if junction == maze.source.junction() { 0.17 } else { 0.07 };
+            let beyond = Point::new(half.x * (2.0 * side.x).clamp(-1.0, 1.0), half.y * side.y);
+            (text, self.layout.centres[junction] + side * rim + beyond, half)
+        };
+        maze.junctions.iter().positions(is_labelled).map(place).collect()
     }
 
     fn document(self) -> String {
-        let (summary, labels) = (self.scene.summary(), self.labels());
         let font = if self.layout.grid.is_some() { 9.0 } else { 13.0 };
-        let text_width = |text: &str, font: f64| text.chars().count() as f64 * font * 0.58;
-        let label_ends = labels.iter().map(|(start, text)| {
-            *start + Point::new(text_width(text, font).min(600.0) / SCALE - 0.6, 0.0)
-        });
-        let (low, high) = Point::bounds(self.layout.centres.iter().copied().chain(label_ends));
-        let margin =
-            Point::new(1.0, 1.0) * if self.layout.grid.is_some() { MARGIN } else { 1.4 * MARGIN };
+        let (summary, labels) = (self.scene.summary(), self.labels(font));
+        let room = Point::new(1.0, 1.0) * if self.layout.grid.is_some() { 0.6 } else { 0.9 };
+        let boxes = labels.iter().map(|&(_, middle, half)| (middle, half));
+        let boxes = boxes.chain(self.layout.centres.iter().map(|&centre| (centre, room)));
+        let (low, high) = Point::bounds(boxes.flat_map(|(middle, half)| [middle - half, middle + half]));
+        let margin = Point::new(MARGIN, MARGIN);
         let size = (high - low + margin * 2.0) * SCALE;
         let caption = (size.x / 60.0).max(13.0);
         let (width, height) =
@@ -249,8 +255,8 @@ impl Picture<'_> {
                 path.set("stroke-linecap", "round").set("stroke-linejoin", "round").set("d", data),
             );
         }
-        for (start, text) in labels {
-            let halo = label(start.x * SCALE, start.y * SCALE, font, &text)
+        for (text, middle, _) in labels {
+            let halo = centred_label(middle.x * SCALE, middle.y * SCALE, font, &text)
                 .set("stroke", PAPER)
                 .set("stroke-width", 3);
             maze = maze.add(halo.set("paint-order", "stroke"));

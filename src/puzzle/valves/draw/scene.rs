@@ -63,6 +63,12 @@ impl<'a> Scene<'a> {
             .map(move |exit| Exit::new(junction, exit))
     }
 
+    /// Whether the valve takes water from this exit or gives it any.
+    pub fn is_open(&self, exit: Exit) -> bool {
+        let feeds_it = |entrance: Exit| self.feeds(entrance).any(|fed| fed == exit);
+        self.feeds(exit).next().is_some() || self.maze.exits_of(exit.junction).any(feeds_it)
+    }
+
     /// The pairs of different exits that the valve links, one way or both, the lower exit first.
     pub fn channels(&self, junction: JunctionId) -> Vec<[Exit; 2]> {
         let links = self

@@ -37,6 +37,7 @@ pub(super) fn spread(maze: &Maze) -> Vec<Point> {
             .collect_vec();
         let mut points = relax(&links, &pinned);
         if pinned.iter().all(Option::is_none) {
+            square_up(&mut points, &links);
             shelf.place(&mut points);
         }
         part.iter().zip(points).for_each(|(&junction, point)| positions[junction] = Some(point));
@@ -123,6 +124,18 @@ fn relax(links: &[Vec<usize>], pinned: &[Option<Point>]) -> Vec<Point> {
         }
     }
     points
+}
+
+/// Turns a part so that its pipes are as level or as upright as can be, and it is wider than tall.
+fn square_up(points: &mut [Point], links: &[Vec<usize>]) {
+    let pipes = links.iter().enumerate().flat_map(|(from, others)| others.iter().map(move |&to| (from, to)));
+    let votes = pipes.map(|(from, to)| Point::towards(4.0 * (points[to] - points[from]).angle()));
+    let level = Point::towards(-votes.fold(Point::default(), |sum, vote| sum + vote).angle() / 4.0);
+    points.iter_mut().for_each(|point| *point = level * point.x + level.across() * point.y);
+    let (low, high) = Point::bounds(points.iter().copied());
+    if high.y - low.y > high.x - low.x {
+        points.iter_mut().for_each(|point| *point = point.across());
+    }
 }
 
 /// Sets separate parts side by side, in rows.

@@ -16,6 +16,7 @@ use super::order::Orderer;
 use super::plan::Plan;
 use super::sweep::{Swept, Tally, sweep};
 use super::tally::{Counts, Witness};
+use super::ways::route;
 use crate::{Budget, Error, Result};
 
 /// Enough to find the corners of a grid.
@@ -71,6 +72,14 @@ impl<'a> Engine<'a> {
     /// The spins of some solution that agrees with all that is assumed.
     pub fn find(&mut self) -> Result<Option<Vec<usize>>> {
         self.budget.check()?;
+        if self.question == Question::Spins {
+            let mark = self.knowledge.mark();
+            let routed = route(&mut self.knowledge, self.budget)?.then(|| self.lowest_spins());
+            self.knowledge.undo(mark);
+            if routed.is_some() {
+                return Ok(routed);
+            }
+        }
         let Some(circuits) = Circuit::all(&self.knowledge, self.question) else { return Ok(None) };
         let mut spins = self.lowest_spins();
         for circuit in &circuits {

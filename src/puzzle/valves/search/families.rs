@@ -4,10 +4,7 @@
 //! are those with `f1 ... fi-1` and not `fi`, for some `i`: disjoint cases, each treated in the same
 //! way. Only the stack of open cases is kept, and deduction refutes most of them at once.
 
-use std::collections::VecDeque;
-
 use fixedbitset::FixedBitSet;
-use petgraph::graph::{EdgeReference, NodeIndex};
 use petgraph::visit::EdgeRef;
 
 use super::super::flow::Step;
@@ -16,6 +13,7 @@ use super::super::valve::Spins;
 use super::deduce::Knowledge;
 use super::engine::Engine;
 use super::known::Known;
+use super::ways::Ways;
 use crate::Result;
 
 /// A fact about a junction, and its opposite.
@@ -58,21 +56,22 @@ pub(super) fn list(
 /// The family of all the settings that keep this one's ways from the spring to the goals open.
 pub(super) fn same_ways(knowledge: &Knowledge, spins: &[usize]) -> Vec<Fork> {
     let flow = &knowledge.network.flow;
-    let tree = FloodTree::new(knowledge, spins);
+    let ways = Ways::new(knowledge, |junction| Spins::only(spins[junction]));
     let mut kept = FixedBitSet::with_capacity(flow.graph.node_count());
     for goal in &flow.goals {
-        let nodes = goal.iter().map(|node| node.index());
-        let mut node =
-            nodes.min_by_key(|&node| (!kept[node], tree.rank[node])).expect("a goal has exits");
-        while let Some(step) = tree.step_to[node].filter(|_| !kept.put(node)) {
-            node = step.source().index();
+        let nearest =
+            goal.iter().min_by_key(|node| (!kept[node.index()], ways.distance[node.index()]));
+        for step in nearest.into_iter().flat_map(|&node| ways.back_from(node)) {
+            if kept.put(step.target().index()) {
+                break;
+            }
         }
     }
-    let steps = tree
+    let steps = ways
         .order
         .iter()
         .filter(|node| kept[node.index()])
-        .filter_map(|node| tree.step_to[node.index()]);
+        .filter_map(|node| ways.step_to[node.index()]);
     let fork = |&Step { junction, spins }: &Step| Fork {
         junction,
         fact: Known::spins(spins),
@@ -85,8 +84,8 @@ pub(super) fn same_ways(knowledge: &Knowledge, spins: &[usize]) -> Vec<Fork> {
 /// junctions that water does not enter, since they can only be dry.
 pub(super) fn same_flow(knowledge: &Knowledge, spins: &[usize]) -> Vec<Fork> {
     let network = knowledge.network;
-    let tree = FloodTree::new(knowledge, spins);
-    let wet_exits = tree.order.iter().filter_map(|&node| network.exit(node));
+    let ways = Ways::new(knowledge, |junction| Spins::only(spins[junction]));
+    let wet_exits = ways.order.iter().filter_map(|&node| network.exit(node));
     let entered = wet_exits.filter_map(|exit| network.sites[exit.junction].across[exit.number]);
     let mut seen = FixedBitSet::with_capacity(network.sites.len());
     let junctions =
@@ -96,44 +95,9 @@ pub(super) fn same_flow(knowledge: &Knowledge, spins: &[usize]) -> Vec<Fork> {
         .flat_map(|junction| network.maze.exits_of(junction));
     let forks = exits.map(|exit| {
         let (wet, dry) = (Known::wet(1 << exit.number), Known::dry(1 << exit.number));
-        let is_wet = tree.step_to[network.flow.node(exit).index()].is_some();
+        let is_wet = ways.step_to[network.flow.node(exit).index()].is_some();
         let (fact, otherwise) = if is_wet { (wet, dry) } else { (dry, wet) };
         Fork { junction: exit.junction, fact, otherwise }
     });
     forks.collect()
-}
-
-/// How water first gets to each wet node, by as few steps that depend on an open spin as it can.
-struct FloodTree<'a> {
-    order: Vec<NodeIndex>,
-    /// Each node's place in `order`, and `usize::MAX` for a dry one.
-    rank: Vec<usize>,
-    step_to: Vec<Option<EdgeReference<'a, Step>>>,
-}
-
-impl<'a> FloodTree<'a> {
-    fn new(knowledge: &Knowledge<'a>, spins: &[usize]) -> Self {
-        let flow = &knowledge.network.flow;
-        let nodes = flow.graph.node_count();
-        let mut tree =
-            Self { order: Vec::new(), rank: vec![usize::MAX; nodes], step_to: vec![None; nodes] };
-        let mut queue = VecDeque::from([(flow.spring, None)]);
-        while let Some((node, step_to)) = queue.pop_front() {
-            if tree.rank[node.index()] != usize::MAX {
-                continue;
-            }
-            tree.rank[node.index()] = tree.order.len();
-            tree.step_to[node.index()] = step_to;
-            tree.order.push(node);
-            for step in flow.graph.edges(node) {
-                let Step { junction, spins: allowing } = *step.weight();
-                if knowledge.of(junction).spins.is_subset(allowing) {
-                    queue.push_front((step.target(), Some(step)));
-                } else if allowing.contains(spins[junction]) {
-                    queue.push_back((step.target(), Some(step)));
-                }
-            }
-        }
-        tree
-    }
 }

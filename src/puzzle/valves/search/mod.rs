@@ -18,6 +18,7 @@ mod prune;
 mod slots;
 mod sweep;
 mod tally;
+mod ways;
 
 use num_bigint::BigUint;
 

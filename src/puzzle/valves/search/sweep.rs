@@ -114,6 +114,8 @@ pub(super) fn sweep(
         sweep_in::<1>(plan, beam, tally, budget)
     } else if plan.slots <= Slots::<4>::CAPACITY {
         sweep_in::<4>(plan, beam, tally, budget)
+    } else if plan.slots <= Slots::<12>::CAPACITY {
+        sweep_in::<12>(plan, beam, tally, budget)
     } else if plan.slots <= Slots::<MOST_WORDS>::CAPACITY {
         sweep_in::<MOST_WORDS>(plan, beam, tally, budget)
     } else {
