@@ -111,9 +111,12 @@ impl Planted {
             let mut missed = self.tree.iter().map(ends).collect_vec();
             missed.retain(|ends| !ends.iter().any(|&end| wet[flow.node(end).index()]));
             if missed.is_empty() {
-                let differs =
-                    (0..rival.len()).find(|&junction| rival[junction] != self.spins[junction]);
-                differs.into_iter().for_each(|junction| self.rust(junction));
+                let mut differing = (0..rival.len()).collect_vec();
+                differing.retain(|&junction| rival[junction] != self.spins[junction]);
+                random.shuffle(&mut differing);
+                differing[..differing.len().div_ceil(4)]
+                    .iter()
+                    .for_each(|&junction| self.rust(junction));
                 flow = FlowGraph::new(&self.maze);
             } else {
                 random.shuffle(&mut missed);

@@ -101,8 +101,12 @@ impl Map<'_> {
         if wet || ends.into_iter().all(is_open) {
             let glyph = self.line(self.arms(ends), wet);
             // Water stops short of a valve that is turned away from it.
-            let is_dead_end = |end: Exit| scene.arms(end.junction).is_some_and(|arms| arms.is_empty());
-            for end in ends.into_iter().filter(|&end| is_open(end) || scene.is_wet(end) || is_dead_end(end)) {
+            let is_dead_end =
+                |end: Exit| scene.arms(end.junction).is_some_and(|arms| arms.is_empty());
+            for end in ends
+                .into_iter()
+                .filter(|&end| is_open(end) || scene.is_wet(end) || is_dead_end(end))
+            {
                 let length = self.span(end) / 2 + i64::from(self.grid.wraps(pipe));
                 (1..=length).for_each(|distance| self.put_beside(end, distance, glyph));
             }

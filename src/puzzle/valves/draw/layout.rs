@@ -44,7 +44,8 @@ impl Layout {
     /// The direction from the junction that is farthest from its exits, by preference up and to the right.
     pub fn open_side(&self, junction: JunctionId) -> Point {
         let crowding = |side: &Point| {
-            let nearness = self.directions[junction].iter().map(|&exit| 2.0 - (exit - *side).length());
+            let nearness =
+                self.directions[junction].iter().map(|&exit| 2.0 - (exit - *side).length());
             (nearness.fold(0.0, f64::max) * 10.0) as u32
         };
         let sides = (0..16).map(|turn| Point::towards(f64::from(turn - 2) * TAU / 16.0));

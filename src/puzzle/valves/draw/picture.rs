@@ -222,11 +222,16 @@ impl Picture<'_> {
     /// Each label with its middle and half its width.
     fn labels(&self, font: f64) -> Vec<(String, Point, Point)> {
         let maze = self.scene.maze;
-        let is_labelled = |junction: &Junction| junction.name.is_some() || maze.junctions.len() <= NUMBERED;
+        let is_labelled =
+            |junction: &Junction| junction.name.is_some() || maze.junctions.len() <= NUMBERED;
         let place = |junction: JunctionId| {
             let text = self.scene.name(junction);
             let half = Point::new(text_width(&text, font), font) * (0.5 / SCALE);
-            let side = if self.layout.grid.is_some() { Point::towards(-FRAC_PI_4) } else { self.layout.open_side(junction) };
+            let side = if self.layout.grid.is_some() {
+                Point::towards(-FRAC_PI_4)
+            } else {
+                self.layout.open_side(junction)
+            };
             let rim = RADIUS + if junction == maze.source.junction() { 0.17 } else { 0.07 };
             let beyond = Point::new(half.x * (2.0 * side.x).clamp(-1.0, 1.0), half.y * side.y);
             (text, self.layout.centres[junction] + side * rim + beyond, half)
@@ -240,7 +245,8 @@ impl Picture<'_> {
         let room = Point::new(1.0, 1.0) * if self.layout.grid.is_some() { 0.6 } else { 0.9 };
         let boxes = labels.iter().map(|&(_, middle, half)| (middle, half));
         let boxes = boxes.chain(self.layout.centres.iter().map(|&centre| (centre, room)));
-        let (low, high) = Point::bounds(boxes.flat_map(|(middle, half)| [middle - half, middle + half]));
+        let (low, high) =
+            Point::bounds(boxes.flat_map(|(middle, half)| [middle - half, middle + half]));
         let margin = Point::new(MARGIN, MARGIN);
         let size = (high - low + margin * 2.0) * SCALE;
         let caption = (size.x / 60.0).max(13.0);

@@ -128,7 +128,10 @@ fn relax(links: &[Vec<usize>], pinned: &[Option<Point>]) -> Vec<Point> {
 
 /// Turns a part so that its pipes are as level or as upright as can be, and it is wider than tall.
 fn square_up(points: &mut [Point], links: &[Vec<usize>]) {
-    let pipes = links.iter().enumerate().flat_map(|(from, others)| others.iter().map(move |&to| (from, to)));
+    let pipes = links
+        .iter()
+        .enumerate()
+        .flat_map(|(from, others)| others.iter().map(move |&to| (from, to)));
     let votes = pipes.map(|(from, to)| Point::towards(4.0 * (points[to] - points[from]).angle()));
     let level = Point::towards(-votes.fold(Point::default(), |sum, vote| sum + vote).angle() / 4.0);
     points.iter_mut().for_each(|point| *point = level * point.x + level.across() * point.y);
