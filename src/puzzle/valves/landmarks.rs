@@ -31,7 +31,7 @@ pub(super) fn distances(neighbours: &[Vec<JunctionId>], start: JunctionId) -> Ve
 }
 
 /// The distances from `count` junctions connected to `start`, each as far as can be from the earlier ones.
-/// Among equally far ones a junction with few pipes goes first, so that a grid's corners are found.
+/// Distance counts for more at a junction with few pipes, which favours a grid's corners.
 pub(super) fn landmarks(
     neighbours: &[Vec<JunctionId>],
     start: JunctionId,

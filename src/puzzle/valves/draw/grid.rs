@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::super::landmarks::{landmarks, neighbours};
+use super::super::landmarks::{distances, neighbours};
 use super::super::maze::{Exit, JunctionId, Maze, Pipe};
 
 /// A column and a row.
@@ -85,7 +85,10 @@ impl Grid {
     /// In a rectangle, the difference between the distances to two neighbouring corners is twice a coordinate.
     fn unfolded(maze: &Maze) -> Option<Self> {
         let neighbours = neighbours(maze);
-        let corners = landmarks(&neighbours, maze.source.junction(), 4);
+        let leads_on = |junction: &&JunctionId| neighbours[**junction].len() > 1;
+        let corners =
+            neighbours.iter().positions(|others| others.iter().filter(leads_on).count() == 2);
+        let corners = corners.take(4).map(|corner| distances(&neighbours, corner)).collect_vec();
         let grids = corners.iter().permutations(3).filter_map(|corners| {
             let coordinate = |junction: JunctionId, other: usize| {
                 let junction =
