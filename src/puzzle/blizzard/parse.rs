@@ -31,18 +31,24 @@ impl Legend for Symbols {
 }
 
 pub(super) fn resembles(source: &Source) -> Likeness {
-    let mut likeness = Likeness::None;
-    for row in leading_rows::<Symbols>(source) {
-        let is_mostly_valley =
-            || 2 * row.bytes().filter(|&byte| Symbols::has(byte)).count() > row.len();
-        if row.len() > 2 && row.starts_with('#') && row.ends_with('#') && is_mostly_valley() {
-            return Likeness::Strong;
-        }
-        if row.contains(['#', '<', '>', '^']) && is_mostly_valley() {
-            likeness = Likeness::Faint;
-        }
+    let symbols = |row: &str| row.bytes().filter(|&byte| Symbols::has(byte)).count();
+    let is_walled =
+        |row: &str| row.starts_with('#') && row.ends_with('#') && symbols(row) == row.len();
+    let has_one_gap = |row: &str| row.trim_matches('#') == ".";
+    let mut first_two = leading_rows::<Symbols>(source);
+    if first_two.next().is_some_and(has_one_gap) && first_two.next().is_some_and(is_walled) {
+        return Likeness::Strong;
     }
-    likeness
+    // Counted without separators. A line of nothing but `#` may be another puzzle's comment.
+    let is_mostly_valley = |row: &str| {
+        let others = row.bytes().filter(|byte| !b" \t,;".contains(byte)).count() - symbols(row);
+        row.contains('#') && row.contains(['.', '<', '>', '^', 'v']) && symbols(row) > 2 * others
+    };
+    if leading_rows::<Symbols>(source).any(is_mostly_valley) {
+        Likeness::Faint
+    } else {
+        Likeness::None
+    }
 }
 
 pub(super) fn valley(source: &Source, trips: usize) -> Result<Valley> {

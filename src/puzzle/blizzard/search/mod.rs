@@ -39,7 +39,7 @@ fn search_with_avx2(avx2: step::Avx2, valley: &Valley, budget: &Budget) -> Resul
 /// Inlined with all of its hot code, so that each caller compiles it for its own instruction set.
 #[inline(always)]
 fn search(instructions: impl Instructions, valley: &Valley, budget: &Budget) -> Result<Finding> {
-    let winds = Winds::new(valley, budget)?;
+    let winds = Winds::new(instructions, valley, budget)?;
     let mut history = History::new(winds.frontier_words());
     let mut path = vec![valley.entrance];
     let states = |minutes: usize| minutes as u64 * valley.inside().area() as u64;

@@ -1,4 +1,4 @@
-//! One minute in one band of 32 rows, a word per column: portably, and eight columns at a time.
+//! The work on one band of 32 rows, a word per column: portably, and eight columns at a time.
 
 pub(super) type Word = u32;
 pub(super) const BAND: usize = Word::BITS as usize;
@@ -24,12 +24,23 @@ impl Surroundings<'_> {
 pub(super) trait Instructions: Copy {
     /// Fills `next`, a whole number of vectors, with the calm cells at most a step from the frontier.
     fn step(self, around: &Surroundings, next: &mut [Word]);
+
+    /// Moves a band's rows down by one, and sets the top row where `symbols`, a whole number of
+    /// vectors, has `wanted`.
+    fn push_row(self, band: &mut [Word], symbols: &[u8], wanted: u8);
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Portable;
 
 impl Instructions for Portable {
+    #[inline(always)]
+    fn push_row(self, band: &mut [Word], symbols: &[u8], wanted: u8) {
+        for (word, &symbol) in band.iter_mut().zip(symbols) {
+            *word = *word << 1 | Word::from(symbol == wanted);
+        }
+    }
+
     #[inline(always)]
     fn step(self, around: &Surroundings, next: &mut [Word]) {
         let span = next.len();
@@ -52,8 +63,10 @@ pub(super) use avx2::Avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx2 {
     use std::arch::x86_64::{
-        __m256i, _mm256_andnot_si256 as and_not, _mm256_loadu_si256, _mm256_or_si256 as or,
+        __m256i, _mm_cvtsi64_si128, _mm256_andnot_si256 as and_not, _mm256_cmpeq_epi32,
+        _mm256_cvtepu8_epi32, _mm256_loadu_si256, _mm256_or_si256 as or, _mm256_set1_epi32,
         _mm256_slli_epi32 as shift_left, _mm256_srli_epi32 as shift_right, _mm256_storeu_si256,
+        _mm256_sub_epi32,
     };
 
     use super::{Instructions, LANES, Surroundings, Word};
@@ -69,6 +82,22 @@ mod avx2 {
     }
 
     impl Instructions for Avx2 {
+        #[inline(always)]
+        fn push_row(self, band: &mut [Word], symbols: &[u8], wanted: u8) {
+            let vectors = band.as_chunks_mut::<LANES>().0.iter_mut();
+            for (words, &symbols) in vectors.zip(symbols.as_chunks::<LANES>().0) {
+                // SAFETY: `self` proves AVX2, and `words` is one vector long.
+                unsafe {
+                    let symbols =
+                        _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(i64::from_le_bytes(symbols)));
+                    // A match is all ones, so subtracting it adds one.
+                    let matches = _mm256_cmpeq_epi32(symbols, _mm256_set1_epi32(wanted.into()));
+                    let pushed = _mm256_sub_epi32(shift_left::<1>(load(words, 0)), matches);
+                    _mm256_storeu_si256(words.as_mut_ptr().cast(), pushed);
+                }
+            }
+        }
+
         #[inline(always)]
         fn step(self, around: &Surroundings, next: &mut [Word]) {
             let span = next.len() / LANES * LANES;

@@ -37,11 +37,11 @@ pub(super) struct Winds {
 
 impl Winds {
     #[inline(always)]
-    pub fn new(valley: &Valley, budget: &Budget) -> Result<Self> {
+    pub fn new(instructions: impl Instructions, valley: &Valley, budget: &Budget) -> Result<Self> {
         let Shape { width, height } = valley.inside();
         let (bands, span) = (height.div_ceil(BAND), width.next_multiple_of(LANES));
         budget.reserve(10 * (height * span) as u64, "the search")?;
-        let rows = Rows::new(valley, span);
+        let rows = Rows::new(instructions, valley, span);
         let mut east = rows.horizontal(Direction::Right);
         if height % BAND != 0 {
             for word in &mut east[(bands - 1) * (width + span)..] {
@@ -169,34 +169,31 @@ pub(super) struct Drift {
 }
 
 /// The valley's symbols, with each row padded to whole vectors.
-struct Rows {
+struct Rows<I> {
+    instructions: I,
     width: usize,
     height: usize,
     span: usize,
     symbols: Vec<u8>,
 }
 
-impl Rows {
-    fn new(valley: &Valley, span: usize) -> Self {
+impl<I: Instructions> Rows<I> {
+    fn new(instructions: I, valley: &Valley, span: usize) -> Self {
         let Shape { width, height } = valley.inside();
         let mut symbols = vec![0; height * span];
         for (row, padded) in symbols.chunks_exact_mut(span).enumerate() {
             padded[..width].copy_from_slice(&valley.map.row(row + 1)[1..=width]);
         }
-        Self { width, height, span, symbols }
+        Self { instructions, width, height, span, symbols }
     }
 
-    /// Moves a band's rows down by one and puts this row's blizzards on top.
     #[inline(always)]
     fn push(&self, band: &mut [Word], row: usize, wind: Direction) {
-        let symbols = self.symbols[row * self.span..][..self.span].as_chunks::<LANES>().0;
-        for (vector, &symbols) in band.as_chunks_mut::<LANES>().0.iter_mut().zip(symbols) {
-            let mut words = *vector;
-            for lane in 0..LANES {
-                words[lane] = words[lane] << 1 | Word::from(symbols[lane] == blizzard(wind));
-            }
-            *vector = words;
-        }
+        self.instructions.push_row(
+            band,
+            &self.symbols[row * self.span..][..self.span],
+            blizzard(wind),
+        );
     }
 
     #[inline(always)]

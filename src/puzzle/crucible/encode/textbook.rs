@@ -16,6 +16,10 @@ use crate::{Budget, Cost, Result};
 pub(crate) struct Textbook<'a> {
     city: &'a City,
     bounds: Bounds,
+    /// The least that a block costs, of those that cost anything.
+    toll: u8,
+    /// The least heat that a route loses beyond that toll on each such block.
+    beyond_tolls: Cost,
 }
 
 /// What one step does: exactly one of these is true.
@@ -77,16 +81,19 @@ impl Encoding<Route> for Textbook<'_> {
 
 impl<'a> Textbook<'a> {
     pub fn new(city: &'a City, budget: &Budget) -> Result<Self> {
-        Ok(Self { city, bounds: Bounds::new(city, budget)? })
+        let toll = city.loss.values.iter().copied().filter(|&loss| loss > 0).min().unwrap_or(1);
+        let loss = Grid::from_fn(city.loss.shape, |block| city.loss[block].saturating_sub(toll));
+        let beyond_tolls =
+            Bounds::new(&City { loss, runs: city.runs.clone() }, budget)?.least_heat();
+        Ok(Self { city, bounds: Bounds::new(city, budget)?, toll, beyond_tolls })
     }
 
     /// Enough steps for a best route within the bound. Heat limits those onto blocks that cost
     /// something. One that costs nothing is entered at most once for each direction and place in a run.
     fn steps_within(&self, bound: Cost) -> u64 {
-        let losses = || self.city.loss.values.iter().map(|&loss| Cost::from(loss));
-        let paid = losses().filter(|&loss| loss > 0).min().map_or(0, |least| bound / least);
-        let free =
-            losses().filter(|&loss| loss == 0).count() as u64 * 4 * self.city.run_limits().1 as u64;
+        let paid = bound.saturating_sub(self.beyond_tolls) / Cost::from(self.toll);
+        let free_blocks = self.city.loss.values.iter().filter(|&&loss| loss == 0).count() as u64;
+        let free = free_blocks * 4 * self.city.run_limits().1 as u64;
         self.city.most_steps().min(paid + free)
     }
 
@@ -151,7 +158,7 @@ impl<'a> Textbook<'a> {
         spent.plus(&loss, formula, family, 0..=bound as i64)
     }
 
-    /// Follows from the other rules, but without it a map of 13x13 already takes minutes.
+    /// Follows from the other rules, but the solver is slow to work that out.
     fn leave_heat_for_the_rest(
         &self,
         formula: &mut Formula,
