@@ -94,6 +94,16 @@ impl Unary {
     ) -> Self {
         let low = (self.low + other.low).max(*within.start());
         let high = (self.high() + other.high()).min(*within.end());
+        if self.above.is_empty() && low <= high {
+            // Adding to a constant takes no new variables.
+            let (least, most) = (low - self.low, high - self.low);
+            formula.clause([other.at_least(least)]);
+            formula.clause([other.at_most(most)]);
+            return Self {
+                low,
+                above: (least..most).map(|value| other.at_least(value + 1)).collect(),
+            };
+        }
         let sum = Self::new(formula, family, low..=high);
         Self::require_sum(formula, &[], self, other, &sum);
         sum

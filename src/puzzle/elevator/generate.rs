@@ -37,6 +37,8 @@ pub(super) fn facility(recipe: &Recipe, budget: &Budget) -> Result<Facility> {
             ));
         }
     };
+    // A plan has a few steps for each pair and floor; a dead end worth having is found quickly.
+    let most_states = if solvable { 20_000 + 200 * (pairs * floors) as u64 } else { 2000 };
     let mut random = Random::new(recipe.seed);
     let names = names(pairs, &mut random);
     for attempt in 0..ATTEMPTS {
@@ -64,7 +66,7 @@ pub(super) fn facility(recipe: &Recipe, budget: &Budget) -> Result<Facility> {
         if fries || facility.is_done() {
             continue;
         }
-        match outlook(&facility, budget)? {
+        match outlook(&facility, most_states, budget)? {
             Outlook::Solvable if solvable => return Ok(facility),
             Outlook::Unsolvable { states } if !solvable && (states > 4 || !is_early) => {
                 return Ok(facility);

@@ -43,8 +43,10 @@ impl Lift {
         let family =
             formula.family("lift(step, floor)", "after this step the elevator is on this floor");
         let mut lift = vec![Lit::FALSE; floors];
-        for floor in stops {
-            lift[floor] = formula.fact(family, &[step as i64, floor as i64 + 1]);
+        let stops: Vec<Floor> = stops.collect();
+        for &floor in &stops {
+            lift[floor] = if stops.len() == 1 { Lit::TRUE } else { formula.variable(family) };
+            formula.record(family, &[step as i64, floor as i64 + 1], lift[floor]);
         }
         formula.exactly_one(&lift);
         Self(lift)

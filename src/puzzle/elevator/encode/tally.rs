@@ -132,6 +132,9 @@ pub(super) fn changed(
     cases: &[(Lit, Unary)],
     within: RangeInclusive<i64>,
 ) -> Unary {
+    if let Some((_, amount)) = cases.iter().find(|case| case.0 == Lit::TRUE) {
+        return count.plus(amount, formula, family, within);
+    }
     let changes =
         formula.family("change[step, count, n]", "the step changes this count by at least n");
     let least = cases.iter().map(|case| case.1.low()).fold(0, i64::min);

@@ -16,7 +16,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use self::moves::Moves;
-use self::state::{Census, Counters, Listing, Packing};
+use self::state::{Census, Counters, Listing, Packing, PerFloor};
 use self::trail::{Keep, Trail};
 use super::plan::{Journey, Plan};
 use super::{Facility, Part};
@@ -35,9 +35,10 @@ pub(super) fn solve(puzzle: &Facility, budget: &Budget) -> Result<(Verdict<Plan>
         return Ok((Verdict::Optimal(Plan::default(), 0, ProvedBy::Search), 1));
     }
     let (floors, pairs) = (puzzle.floors, puzzle.pairs.len());
-    match Counters::new(floors, pairs) {
-        Some(counters) => Search::new(puzzle, counters, budget).run(FLOOD_BYTES),
-        None => Search::new(puzzle, Listing::new(floors, pairs), budget).run(FLOOD_BYTES),
+    if Counters::fit(floors, pairs) {
+        Search::new(puzzle, Counters, budget).run(FLOOD_BYTES)
+    } else {
+        Search::new(puzzle, Listing::new(floors, pairs), budget).run(FLOOD_BYTES)
     }
 }
 
@@ -49,8 +50,8 @@ pub(super) enum Outlook {
 }
 
 /// Looks for any plan at all, from a start that is safe and not yet the goal.
-pub(super) fn outlook(puzzle: &Facility, budget: &Budget) -> Result<Outlook> {
-    Search::new(puzzle, Listing::new(puzzle.floors, puzzle.pairs.len()), budget).hurry()
+pub(super) fn outlook(puzzle: &Facility, most_states: u64, budget: &Budget) -> Result<Outlook> {
+    Search::new(puzzle, Listing::new(puzzle.floors, puzzle.pairs.len()), budget).hurry(most_states)
 }
 
 enum End {
@@ -110,8 +111,7 @@ impl<'a, P: Packing> Search<'a, P> {
     }
 
     /// Always goes on from the state that looks nearest to the goal.
-    fn hurry(mut self) -> Result<Outlook> {
-        let most_states = 20_000 + 50 * self.total as u64;
+    fn hurry(mut self, most_states: u64) -> Result<Outlook> {
         let mut queue = BinaryHeap::new();
         while self.trail.states_met() < most_states {
             queue.extend(
@@ -202,8 +202,8 @@ impl<'a, P: Packing> Search<'a, P> {
 
     fn plan_to(&self, goal: usize) -> Result<Plan> {
         let mut journey = Journey::new(self.puzzle);
-        let mut before = Census::empty(self.puzzle.floors);
-        let mut after = Census::empty(self.puzzle.floors);
+        let mut before = self.moves.packing.census();
+        let mut after = self.moves.packing.census();
         self.moves.packing.unpack(self.trail.key(0), &mut after);
         for state in self.trail.path_to(goal) {
             std::mem::swap(&mut before, &mut after);
@@ -215,7 +215,11 @@ impl<'a, P: Packing> Search<'a, P> {
 }
 
 /// No place both gains and loses in one ride, so the differences tell who rode.
-fn ride_between(before: &Census, after: &Census, journey: &mut Journey) -> Result<()> {
+fn ride_between<T: PerFloor>(
+    before: &Census<T>,
+    after: &Census<T>,
+    journey: &mut Journey,
+) -> Result<()> {
     journey.ride_to(after.lift);
     for &(place, pairs) in &before.groups {
         let mut gone = pairs.saturating_sub(after.count(place));

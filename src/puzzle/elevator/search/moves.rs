@@ -4,37 +4,20 @@
 //! or generators, some of them with their microchips; and what fries depends only on which of the
 //! two floors hold generators.
 
-use smallvec::SmallVec;
-
-use super::estimate::Estimate;
+use super::estimate::{Estimate, Way};
 use super::state::{Census, Packing};
 use crate::puzzle::elevator::{Facility, Floor, Part, Place};
 
-/// Pairs that may each send the same part along.
-#[derive(Clone, Copy)]
-struct Offer {
-    from: Place,
-    to: Place,
-    pairs: usize,
-}
-
-/// The offers for one ride, and how many pairs they hold together.
-#[derive(Default)]
-struct Offers {
-    list: SmallVec<[Offer; 4]>,
-    pairs: usize,
-}
-
-pub(super) struct Moves<P> {
+pub(super) struct Moves<P: Packing> {
     pub packing: P,
     estimate: Estimate,
     capacity: usize,
-    census: Census,
+    census: Census<P::PerFloor>,
 }
 
 impl<P: Packing> Moves<P> {
     pub fn new(puzzle: &Facility, packing: P) -> Self {
-        let (estimate, census) = (Estimate::new(puzzle), Census::empty(puzzle.floors));
+        let (estimate, census) = (Estimate::new(puzzle), packing.census());
         Self { packing, estimate, capacity: puzzle.largest_load(), census }
     }
 
@@ -44,92 +27,75 @@ impl<P: Packing> Moves<P> {
     }
 
     /// Appends the neighbours of `key` whose estimate is `wanted`, the most promising last.
+    ///
+    /// Dead ends are mostly states with nothing but whole pairs, where no single item can ride
+    /// back. Trying lone generators before pairs steers clear of them.
     pub fn neighbours(&mut self, key: &P::Key, wanted: usize, found: &mut Vec<P::Key>) {
         self.packing.unpack(key, &mut self.census);
         let from = self.census.lift;
         for to in [from.wrapping_sub(1), from + 1] {
-            if to < self.census.generators.len() {
+            if to < self.census.floors() {
+                let way = self.estimate.towards(&self.census, to);
                 let key = self.packing.with_lift(key, to);
-                self.carry_microchips(&key, to, wanted, found);
-                self.carry_generators(&key, to, wanted, found);
+                self.carry_microchips(&key, &way, wanted, found);
+                let first = found.len();
+                self.carry_generators(key, &way, wanted, found);
+                found[first..].reverse();
             }
         }
     }
 
-    fn carry_microchips(
-        &mut self,
-        key: &P::Key,
-        to: Floor,
-        wanted: usize,
-        found: &mut Vec<P::Key>,
-    ) {
-        let from = self.census.lift;
-        let harmless = self.census.generators[to] == 0;
-        let offers = self.offers(Part::Microchip, to, |place| {
-            place.microchip == from && (harmless || place.generator == to)
-        });
-        for microchips in 1..=offers.pairs.min(self.capacity) {
-            if self.estimate_after(to, 0, microchips) == wanted {
-                self.choose(key.clone(), &offers.list, offers.pairs, microchips, found);
+    fn carry_microchips(&self, key: &P::Key, way: &Way, wanted: usize, found: &mut Vec<P::Key>) {
+        let (census, from, to) = (&self.census, self.census.lift, way.to);
+        let harmless = census.generators(to) == 0;
+        if !harmless && census.generators(from) > 0 {
+            return;
+        }
+        let may_ride =
+            |place: Place| place.microchip == from && (harmless || place.generator == to);
+        let riders = Riders { part: Part::Microchip, to, may_ride };
+        for microchips in 1..=census.microchips(from).min(self.capacity) {
+            if self.estimate.steps_after(census, way, 0, microchips) == wanted {
+                self.choose(key.clone(), &census.groups, &riders, microchips, found);
             }
         }
     }
 
-    fn carry_generators(
-        &mut self,
-        key: &P::Key,
-        to: Floor,
-        wanted: usize,
-        found: &mut Vec<P::Key>,
-    ) {
-        let from = self.census.lift;
-        let present = self.census.generators[from];
+    fn carry_generators(&self, mut key: P::Key, way: &Way, wanted: usize, found: &mut Vec<P::Key>) {
+        let (census, from, to) = (&self.census, self.census.lift, way.to);
+        let (present, couples) = (census.generators(from), census.microchips(from));
         // Lone microchips on the far floor all need their generators to come.
-        let awaited = if self.census.generators[to] == 0 { self.census.microchips[to] } else { 0 };
-        let meeting = Place { generator: from, microchip: to };
+        let awaited = if census.generators(to) == 0 { census.microchips(to) } else { 0 };
+        let (together, meeting) = (Place::together(from), Place { generator: from, microchip: to });
         if present == 0
             || awaited > self.capacity
-            || (awaited > 0 && self.census.count(meeting) < awaited)
+            || (awaited > 0 && census.count(meeting) < awaited)
         {
             return;
         }
-        let together = Place { generator: from, microchip: from };
-        let couples = self.census.microchips[from];
-        let free = self.offers(Part::Generator, to, |place| {
-            place.generator == from && place != together && place != meeting
-        });
-        let mut key = key.clone();
         self.carry(&mut key, meeting, Part::Generator, to, awaited);
+        let free = present - couples - awaited;
+        let may_ride =
+            |place: Place| place.generator == from && place != together && place != meeting;
+        let riders = Riders { part: Part::Generator, to, may_ride };
+        let is_wanted =
+            |generators, whole| self.estimate.steps_after(census, way, generators, whole) == wanted;
 
-        for whole in 0..=couples.min((self.capacity - awaited) / 2) {
-            if whole > 0 {
-                self.carry(&mut key, together, Part::Both, to, 1);
-            }
+        for whole in 0..couples.min((self.capacity - awaited) / 2) + 1 {
+            self.carry(&mut key, together, Part::Both, to, whole.min(1));
             let due = awaited + whole;
-            for more in usize::from(due == 0)..=free.pairs.min(self.capacity - due - whole) {
-                if self.estimate_after(to, due + more, whole) == wanted {
-                    self.choose(key.clone(), &free.list, free.pairs, more, found);
+            for more in usize::from(due == 0)..free.min(self.capacity - due - whole) + 1 {
+                if is_wanted(due + more, whole) {
+                    self.choose(key.clone(), &census.groups, &riders, more, found);
                 }
             }
             // A generator may leave its microchip only if all the others leave too.
-            if whole < couples
-                && present + whole <= self.capacity
-                && self.estimate_after(to, present, whole) == wanted
-            {
+            if whole < couples && present + whole <= self.capacity && is_wanted(present, whole) {
                 let mut key = key.clone();
                 self.carry(&mut key, together, Part::Generator, to, couples - whole);
-                self.choose(key, &free.list, free.pairs, free.pairs, found);
+                self.choose(key, &census.groups, &riders, free, found);
             }
         }
-    }
-
-    fn offers(&self, part: Part, to: Floor, may_ride: impl Fn(Place) -> bool) -> Offers {
-        let mut offers = Offers::default();
-        for &(from, pairs) in self.census.groups.iter().filter(|group| may_ride(group.0)) {
-            offers.list.push(Offer { from, to: from.after(part, to), pairs });
-            offers.pairs += pairs;
-        }
-        offers
     }
 
     fn carry(&self, key: &mut P::Key, from: Place, part: Part, to: Floor, pairs: usize) {
@@ -139,42 +105,39 @@ impl<P: Packing> Moves<P> {
         }
     }
 
-    /// Appends every way to take `load` pairs from `offers`, which hold `offered` in all.
+    /// Appends every way to take `load` riders from `groups`.
     fn choose(
         &self,
-        mut key: P::Key,
-        offers: &[Offer],
-        offered: usize,
+        key: P::Key,
+        groups: &[(Place, usize)],
+        riders: &Riders<impl Fn(Place) -> bool>,
         load: usize,
         found: &mut Vec<P::Key>,
     ) {
-        let Some((first, others)) = offers.split_first().filter(|_| load > 0) else {
+        if load == 0 {
             return found.push(key);
-        };
-        let elsewhere = offered - first.pairs;
-        for taken in 0..=load.min(first.pairs) {
-            if taken > 0 {
-                self.packing.remove(&mut key, first.from, 1);
-                self.packing.add(&mut key, first.to, 1);
+        }
+        let mut later = 0;
+        for (index, &(place, pairs)) in
+            groups.iter().enumerate().rev().filter(|(_, group)| (riders.may_ride)(group.0))
+        {
+            for taken in load.saturating_sub(later).max(1)..load.min(pairs) + 1 {
+                let mut key = key.clone();
+                self.carry(&mut key, place, riders.part, riders.to, taken);
+                if taken == load {
+                    found.push(key);
+                } else {
+                    self.choose(key, &groups[index + 1..], riders, load - taken, found);
+                }
             }
-            if load - taken <= elsewhere {
-                self.choose(key.clone(), others, elsewhere, load - taken, found);
-            }
+            later += pairs;
         }
     }
+}
 
-    fn estimate_after(&mut self, to: Floor, generators: usize, microchips: usize) -> usize {
-        let ride = |census: &mut Census, to: Floor| {
-            census.generators[census.lift] -= generators;
-            census.microchips[census.lift] -= microchips;
-            census.lift = to;
-            census.generators[to] += generators;
-            census.microchips[to] += microchips;
-        };
-        let from = self.census.lift;
-        ride(&mut self.census, to);
-        let steps = self.estimate.steps(&self.census);
-        ride(&mut self.census, from);
-        steps
-    }
+/// The pairs that may each send the same part to a floor.
+struct Riders<F> {
+    part: Part,
+    to: Floor,
+    may_ride: F,
 }

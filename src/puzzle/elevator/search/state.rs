@@ -4,123 +4,151 @@ use std::hash::Hash;
 
 use smallvec::SmallVec;
 
-use crate::puzzle::elevator::{Floor, Place};
+use crate::puzzle::elevator::{Floor, Place, USUAL_FLOORS};
+
+/// A number for each floor. Where that is an array, the loops over floors unroll.
+pub(super) trait PerFloor: AsRef<[usize]> + AsMut<[usize]> + Clone {}
+
+impl<T: AsRef<[usize]> + AsMut<[usize]> + Clone> PerFloor for T {}
 
 /// A state spelled out, for finding its moves.
-pub(super) struct Census {
+pub(super) struct Census<T> {
     pub lift: Floor,
     /// The places that hold a pair, and how many each holds.
     pub groups: Vec<(Place, usize)>,
-    pub generators: Vec<usize>,
-    pub microchips: Vec<usize>,
+    generators: T,
+    microchips: T,
+    under: T,
 }
 
-impl Census {
-    pub fn empty(floors: usize) -> Self {
-        let none = vec![0; floors];
-        Self { lift: 0, groups: Vec::new(), generators: none.clone(), microchips: none }
+impl<T: PerFloor> Census<T> {
+    fn blank(none: T) -> Self {
+        Self {
+            lift: 0,
+            groups: Vec::with_capacity(8),
+            generators: none.clone(),
+            microchips: none.clone(),
+            under: none,
+        }
+    }
+
+    pub fn floors(&self) -> usize {
+        self.under.as_ref().len()
+    }
+
+    pub fn generators(&self, floor: Floor) -> usize {
+        self.generators.as_ref()[floor]
+    }
+
+    pub fn microchips(&self, floor: Floor) -> usize {
+        self.microchips.as_ref()[floor]
+    }
+
+    /// The items on this floor and lower.
+    pub fn under(&self, floor: Floor) -> usize {
+        self.under.as_ref()[floor]
     }
 
     pub fn count(&self, place: Place) -> usize {
         self.groups.iter().find(|group| group.0 == place).map_or(0, |group| group.1)
     }
 
-    fn reset(&mut self, lift: Floor) {
+    fn fill(&mut self, lift: Floor, groups: impl Iterator<Item = (Place, usize)>) {
         self.lift = lift;
         self.groups.clear();
-        self.generators.fill(0);
-        self.microchips.fill(0);
-    }
-
-    fn add(&mut self, place: Place, pairs: usize) {
-        self.groups.push((place, pairs));
-        self.generators[place.generator] += pairs;
-        self.microchips[place.microchip] += pairs;
+        self.generators.as_mut().fill(0);
+        self.microchips.as_mut().fill(0);
+        groups.for_each(|(place, pairs)| {
+            self.groups.push((place, pairs));
+            self.generators.as_mut()[place.generator] += pairs;
+            self.microchips.as_mut()[place.microchip] += pairs;
+        });
+        let mut items = 0;
+        for floor in 0..self.floors() {
+            items += self.generators(floor) + self.microchips(floor);
+            self.under.as_mut()[floor] = items;
+        }
     }
 }
 
 /// A way to store states compactly. Equal states have equal keys.
 pub(super) trait Packing {
     type Key: Clone + Default + Eq + Hash;
+    type PerFloor: PerFloor;
 
     /// About how many bytes a key takes, with what it owns.
     fn key_bytes(&self) -> usize;
     fn with_lift(&self, key: &Self::Key, lift: Floor) -> Self::Key;
     fn add(&self, key: &mut Self::Key, place: Place, pairs: usize);
     fn remove(&self, key: &mut Self::Key, place: Place, pairs: usize);
-    fn unpack(&self, key: &Self::Key, census: &mut Census);
+    /// Something to unpack into.
+    fn census(&self) -> Census<Self::PerFloor>;
+    fn unpack(&self, key: &Self::Key, census: &mut Census<Self::PerFloor>);
 }
 
-/// A counter for each place, all in one `u128`, so that a move is a few additions.
-pub(super) struct Counters {
-    floors: usize,
-    counter_bits: u32,
-    lift_bits: u32,
-    /// For each bit of a key, the place that it counts for and where that counter starts.
-    owner: [(u8, u8, u8); 128],
-}
+/// For the usual four floors: a counter for each place and then the elevator's floor, all in one
+/// `u128`, so that a move is a few additions.
+pub(super) struct Counters;
 
 impl Counters {
-    /// `None` if the counters do not fit. With four floors they do up to 127 pairs.
-    pub fn new(floors: usize, pairs: usize) -> Option<Self> {
-        let bits = |largest: usize| usize::BITS - largest.leading_zeros();
-        let (counter_bits, lift_bits) = (bits(pairs), bits(floors - 1));
-        if floors * floors * counter_bits as usize + lift_bits as usize > 128 {
-            return None;
+    const BITS: usize = 7;
+    const LIFT: usize = USUAL_FLOORS * USUAL_FLOORS * Self::BITS;
+    const ALL: u128 = (1 << Self::LIFT) - 1;
+    /// One pair in each place. Multiplying is faster than shifting 128 bits.
+    const ONE: [u128; USUAL_FLOORS * USUAL_FLOORS] = {
+        let (mut one, mut index) = ([0; _], 0);
+        while index < one.len() {
+            one[index] = 1 << (index * Self::BITS);
+            index += 1;
         }
-        let mut counters = Self { floors, counter_bits, lift_bits, owner: [(0, 0, 0); 128] };
-        for place in Place::all(floors) {
-            let start = counters.start(place) as usize;
-            let owner = (place.generator as u8, place.microchip as u8, start as u8);
-            counters.owner[start..][..counter_bits as usize].fill(owner);
-        }
-        Some(counters)
+        one
+    };
+
+    pub fn fit(floors: usize, pairs: usize) -> bool {
+        floors == USUAL_FLOORS && pairs < 1 << Self::BITS
     }
 
-    fn start(&self, place: Place) -> u32 {
-        self.lift_bits
-            + (place.generator * self.floors + place.microchip) as u32 * self.counter_bits
-    }
-
-    fn lift(&self, key: u128) -> Floor {
-        key as usize & ((1 << self.lift_bits) - 1)
+    fn of(place: Place, pairs: usize) -> u128 {
+        Self::ONE[place.generator * USUAL_FLOORS + place.microchip] * pairs as u128
     }
 }
 
 impl Packing for Counters {
     type Key = u128;
+    type PerFloor = [usize; USUAL_FLOORS];
 
     fn key_bytes(&self) -> usize {
         size_of::<u128>()
     }
 
     fn with_lift(&self, key: &u128, lift: Floor) -> u128 {
-        key ^ (self.lift(*key) ^ lift) as u128
+        key & Self::ALL | (lift as u128) << Self::LIFT
     }
 
     fn add(&self, key: &mut u128, place: Place, pairs: usize) {
-        *key += (pairs as u128) << self.start(place);
+        *key += Self::of(place, pairs);
     }
 
     fn remove(&self, key: &mut u128, place: Place, pairs: usize) {
-        *key -= (pairs as u128) << self.start(place);
+        *key -= Self::of(place, pairs);
     }
 
-    fn unpack(&self, key: &u128, census: &mut Census) {
-        census.reset(self.lift(*key));
-        let mut rest = self.with_lift(key, 0);
-        while rest != 0 {
-            let (generator, microchip, start) = self.owner[rest.ilog2() as usize];
-            let pairs = rest >> start;
-            rest ^= pairs << start;
-            let place = Place { generator: generator.into(), microchip: microchip.into() };
-            census.add(place, pairs as usize);
-        }
+    fn census(&self) -> Census<Self::PerFloor> {
+        Census::blank([0; USUAL_FLOORS])
+    }
+
+    fn unpack(&self, key: &u128, census: &mut Census<Self::PerFloor>) {
+        let groups = (0..Self::ONE.len()).map(|index| {
+            let place = Place { generator: index / USUAL_FLOORS, microchip: index % USUAL_FLOORS };
+            (place, (key >> (index * Self::BITS)) as usize % (1 << Self::BITS))
+        });
+        census.fill((key >> Self::LIFT) as Floor, groups.filter(|group| group.1 > 0));
     }
 }
 
-/// Only the places in use, in order: for buildings too tall or too full for [`Counters`].
+/// Only the places in use, in order: for buildings that do not fit [`Counters`].
 pub(super) struct Listing {
+    floors: usize,
     most_groups: usize,
 }
 
@@ -136,7 +164,7 @@ impl Listing {
 
     pub fn new(floors: usize, pairs: usize) -> Self {
         // With s floors that hold generators, a safe state uses at most s (floors - s + 1) places.
-        Self { most_groups: pairs.min((floors + 1).pow(2) / 4) }
+        Self { floors, most_groups: pairs.min((floors + 1).pow(2) / 4) }
     }
 }
 
@@ -149,6 +177,7 @@ impl List {
 
 impl Packing for Listing {
     type Key = List;
+    type PerFloor = Vec<usize>;
 
     fn key_bytes(&self) -> usize {
         size_of::<List>() + if self.most_groups > Self::INLINE { 8 * self.most_groups } else { 0 }
@@ -175,11 +204,14 @@ impl Packing for Listing {
         }
     }
 
-    fn unpack(&self, key: &List, census: &mut Census) {
-        census.reset(key.lift.into());
-        for &(generator, microchip, pairs) in &key.groups {
-            let place = Place { generator: generator.into(), microchip: microchip.into() };
-            census.add(place, pairs.into());
-        }
+    fn census(&self) -> Census<Vec<usize>> {
+        Census::blank(vec![0; self.floors])
+    }
+
+    fn unpack(&self, key: &List, census: &mut Census<Vec<usize>>) {
+        let groups = key.groups.iter().map(|&(generator, microchip, pairs)| {
+            (Place { generator: generator.into(), microchip: microchip.into() }, pairs.into())
+        });
+        census.fill(key.lift.into(), groups);
     }
 }

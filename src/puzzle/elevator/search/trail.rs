@@ -8,6 +8,8 @@ use rustc_hash::FxBuildHasher;
 
 use crate::{Budget, Result};
 
+/// Room enough for a puzzle of the published size.
+const AT_FIRST: usize = 1792;
 /// Below this many states, forgetting some is not worth the time.
 const FEW: usize = 1 << 14;
 
@@ -40,9 +42,9 @@ pub(super) struct Trail<K> {
 impl<K: Eq + Hash> Trail<K> {
     pub fn new(start: K, estimate: usize, key_bytes: usize) -> Self {
         let mut trail = Self {
-            keys: Vec::with_capacity(512),
-            links: Vec::with_capacity(512),
-            seen: HashTable::with_capacity(512),
+            keys: Vec::with_capacity(AT_FIRST),
+            links: Vec::with_capacity(AT_FIRST),
+            seen: HashTable::with_capacity(AT_FIRST),
             previous_start: 0,
             layer_start: 0,
             kept: 0,
