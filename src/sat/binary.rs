@@ -55,14 +55,6 @@ impl Binary {
             formula.clause([self.bit(place).equals(bit_of(value, place))]);
         }
     }
-
-    /// A larger number has a 1 where `limit` has a 0, and all of `limit`'s 1s above that.
-    pub(crate) fn require_at_most(&self, formula: &mut Formula, limit: u64) {
-        for place in (0..self.0.len()).filter(|&place| !bit_of(limit, place)) {
-            let ones_above = (place + 1..64).filter(|&above| bit_of(limit, above));
-            formula.clause(ones_above.chain([place]).map(|place| !self.bit(place)));
-        }
-    }
 }
 
 fn parity(formula: &mut Formula, inputs: [Lit; 3]) -> Lit {

@@ -81,9 +81,5 @@ fn binary_sums() {
             |formula, lits| sum(formula, lits).require_equal(formula, value),
             |values| total(values) == value,
         );
-        truth_table(
-            |formula, lits| sum(formula, lits).require_at_most(formula, value),
-            |values| total(values) <= value,
-        );
     }
 }

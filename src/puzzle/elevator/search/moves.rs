@@ -141,3 +141,56 @@ struct Riders<F> {
     to: Floor,
     may_ride: F,
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Random;
+    use crate::puzzle::States;
+    use crate::puzzle::elevator::Pair;
+    use crate::puzzle::elevator::check::PlainStates;
+    use crate::puzzle::elevator::search::state::Listing;
+
+    /// The layers of the search rest on this.
+    #[test]
+    fn the_moves_are_the_checkers_and_each_changes_the_estimate_by_one() {
+        let mut random = Random::new(1);
+        for _ in 0..150 {
+            let (floors, capacity, count) =
+                (2 + random.below(4), 1 + random.below(4), 1 + random.below(14));
+            // Microchips above all generators, where the estimate has most to say.
+            let mut pair = |_| {
+                let place = Place { generator: 0, microchip: random.below(floors) };
+                Pair { name: String::new(), place }
+            };
+            let pairs = (0..count).map(&mut pair).collect();
+            let puzzle =
+                Facility { floors, capacity, start: random.below(floors), pairs, extra_pairs: 0 };
+            let mut moves = Moves::new(&puzzle, Listing::new(floors, count));
+            let pack = |state: &[u32]| {
+                let (packing, floor) =
+                    (Listing::new(floors, count), |number: u32| number as Floor - 1);
+                let mut key = packing.with_lift(&Default::default(), floor(state[0]));
+                for pair in state[1..].chunks(2) {
+                    packing.add(
+                        &mut key,
+                        Place { generator: floor(pair[0]), microchip: floor(pair[1]) },
+                        1,
+                    );
+                }
+                key
+            };
+            let mut state = PlainStates(&puzzle).starts().pop();
+            for _ in 0..40 {
+                let Some(here) = state else { break };
+                let (estimate, mut found) = (moves.estimate(&pack(&here)), Vec::new());
+                moves.neighbours(&pack(&here), estimate.wrapping_sub(1), &mut found);
+                moves.neighbours(&pack(&here), estimate + 1, &mut found);
+                let plain = PlainStates(&puzzle).moves(&here);
+                assert_eq!(found.len(), plain.len(), "{here:?}, capacity {capacity}");
+                assert!(plain.iter().all(|next| found.contains(&pack(next))), "{here:?}");
+                state = plain.get(random.below(plain.len())).cloned();
+            }
+        }
+    }
+}
