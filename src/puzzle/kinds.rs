@@ -8,9 +8,9 @@ use crate::{Budget, Error, Instance, Result, Rules, Source};
 
 /// Where two kinds resemble a text equally, the earlier one is taken.
 static BUILT_IN: [Kind; 5] = [
+    Kind::of::<blizzard::Valley>(),
     Kind::of::<elevator::Facility>(),
     Kind::of::<valves::Maze>(),
-    Kind::of::<blizzard::Valley>(),
     Kind::of::<dials::Stack>(),
     Kind::of::<crucible::City>(),
 ];
