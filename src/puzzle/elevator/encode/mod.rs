@@ -8,6 +8,7 @@ mod bounds;
 mod cargo;
 mod closure;
 mod decode;
+mod ferry;
 pub(super) mod shaft;
 mod tally;
 mod waste;
@@ -17,14 +18,15 @@ pub(super) use self::decode::decode;
 use self::tally::Timeline;
 use super::{Facility, Plan, textbook};
 use crate::puzzle::{Encoding, Request, StaticBound};
-use crate::sat::{Formula, Model, Sat};
+use crate::sat::{Formula, Lit, Model, Sat};
 use crate::{Cost, Result};
 
 pub(super) struct Encoder<'a> {
     facility: &'a Facility,
     textbook: bool,
-    /// The last formula's variables, while its split pairs are held back.
-    relaxed: Option<Timeline>,
+    /// The last formula's variables, while its split pairs are held back, and the guess that
+    /// gave it a model.
+    relaxed: Option<(Timeline, Vec<Lit>)>,
     is_solvable: bool,
 }
 
@@ -48,7 +50,8 @@ impl Encoding<Plan> for Encoder<'_> {
             Some(horizon) if horizon.spare >= 0 => {
                 let timeline = Timeline::encode(self.facility, formula, &horizon)?;
                 if request.lazy {
-                    self.relaxed = Some(timeline);
+                    let guess = ferry::guess(formula, &timeline, &horizon)?;
+                    self.relaxed = Some((timeline, guess));
                 } else {
                     cargo::track_split_pairs(self.facility, formula, &timeline)?;
                 }
@@ -60,8 +63,11 @@ impl Encoding<Plan> for Encoder<'_> {
 
     /// The solver still remembers the relaxed plan, and mostly only has to fill in the rest.
     fn refine(&mut self, _: &Model, formula: &mut Formula) -> Result<bool> {
-        let Some(timeline) = self.relaxed.take() else { return Ok(false) };
+        let Some((timeline, guess)) = self.relaxed.take() else { return Ok(false) };
         cargo::track_split_pairs(self.facility, formula, &timeline)?;
+        if !guess.is_empty() {
+            formula.solve(&guess)?;
+        }
         Ok(true)
     }
 

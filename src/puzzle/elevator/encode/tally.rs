@@ -32,6 +32,8 @@ pub(super) struct Tally {
     pub generators: Stock,
     pub microchips: Stock,
     pub items_under: Vec<Unary>,
+    /// The waste so far, if it is counted.
+    pub waste: Option<Unary>,
 }
 
 /// What happens in one step.
@@ -63,12 +65,12 @@ impl Timeline {
             let lift = Lift::on_one_of(formula, step, horizon.stops(step), facility.floors);
             let ride = Ride::new(formula, &before.lift, &lift, horizon.capacity);
             // After the last step the limits leave nothing under any ceiling: that is the goal.
-            let after =
+            let mut after =
                 before.after(formula, &ride, lift, &horizon.items_under(step), horizon.pairs);
             after.leave_no_microchip_over(formula);
             ride.keep_riders_safe(formula, before, &after);
             if let Some(waste) = &mut waste {
-                waste.add(formula, &ride);
+                after.waste = Some(waste.add(formula, &ride).clone());
                 waste.leave_enough_for_clearing(formula, &after);
             }
             if with_sums {
@@ -216,6 +218,7 @@ impl Tally {
             generators,
             microchips,
             items_under,
+            waste: None,
         }
     }
 
@@ -235,7 +238,7 @@ impl Tally {
             let cases = traffic(ride, &ride.load, |floor| floor <= ceiling);
             changed(formula, family, count, &cases, limits[ceiling].clone())
         });
-        Self { lift, generators, microchips, items_under: items_under.collect() }
+        Self { lift, generators, microchips, items_under: items_under.collect(), waste: None }
     }
 
     /// A floor with generators has no more microchips than generators.

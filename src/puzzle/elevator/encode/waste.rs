@@ -22,7 +22,8 @@ impl<'a> Waste<'a> {
         worth_counting.then(|| Self { horizon, so_far: Unary::constant(0) })
     }
 
-    pub fn add(&mut self, formula: &mut Formula, ride: &Ride) {
+    /// The total after this ride.
+    pub fn add(&mut self, formula: &mut Formula, ride: &Ride) -> &Unary {
         let (family, capacity) = (family(formula), self.horizon.capacity);
         let wasted = Unary::new(formula, family, 0..=capacity - 1);
         for way in &ride.crossings {
@@ -39,6 +40,7 @@ impl<'a> Waste<'a> {
             }
         }
         self.so_far = self.so_far.plus(&wasted, formula, family, 0..=self.horizon.spare);
+        &self.so_far
     }
 
     /// Microchips above the highest generator are in its way, and moving them takes waste.
