@@ -13,45 +13,47 @@ use super::arguments::{Limits, kind_parser};
 use super::supervisor::Supervisor;
 use super::{Exit, console, export};
 
-/// Puzzles of one kind in one encoding, from easy to hard.
+/// Puzzles of one kind, from easy to hard.
 struct Series {
     kind: &'static str,
-    encoding: &'static str,
     /// The engine that finds the expected results fastest.
     engine: Engine,
+    solutions: Solutions,
     sizes: &'static [&'static [usize]],
 }
 
-/// Tuned route formulas are left out: propagation alone decides them.
+/// The tuned formulas take too little search: propagation alone decides some.
+const ENCODING: &str = "textbook";
+
 const FAMILY: [Series; 5] = [
     Series {
         kind: "blizzard",
-        encoding: "textbook",
         engine: Engine::Search,
-        sizes: &[&[12, 6], &[30, 12]],
+        solutions: Solutions::Some,
+        sizes: &[&[12, 6], &[40, 12]],
     },
     Series {
         kind: "crucible",
-        encoding: "textbook",
         engine: Engine::Search,
-        sizes: &[&[6, 6], &[8, 8], &[10, 10]],
+        solutions: Solutions::Some,
+        sizes: &[&[8, 8], &[12, 12], &[16, 16], &[20, 20]],
     },
     Series {
         kind: "elevator",
-        encoding: "textbook",
         engine: Engine::Search,
+        solutions: Solutions::Some,
         sizes: &[&[3], &[4], &[5]],
     },
     Series {
         kind: "valves",
-        encoding: "textbook",
         engine: Engine::Sat,
-        sizes: &[&[8, 8], &[12, 12], &[16, 16]],
+        solutions: Solutions::Unique,
+        sizes: &[&[6, 6], &[8, 8], &[10, 10]],
     },
     Series {
         kind: "dials",
-        encoding: "tuned",
         engine: Engine::Search,
+        solutions: Solutions::Unique,
         sizes: &[&[5, 12, 4], &[6, 16, 5], &[7, 16, 6], &[8, 16, 7]],
     },
 ];
@@ -101,9 +103,9 @@ impl Family {
             self.kind.is_empty() || self.kind.iter().any(|kind| kind.name() == series.kind)
         };
         for series in FAMILY.iter().filter(wanted) {
-            let Series { kind, encoding, engine, sizes } = *series;
+            let Series { kind, engine, sizes, .. } = *series;
             let options =
-                Options::default().engine(engine).encoding(encoding).budget(budget.clone());
+                Options::default().engine(engine).encoding(ENCODING).budget(budget.clone());
             for size in sizes.iter().take(self.grades.map_or(usize::MAX, usize::from)) {
                 let (seed, instance) = self.puzzle(series, size, budget)?;
                 let size = size.iter().join("x");
@@ -116,7 +118,7 @@ impl Family {
                     let cnf = export::to_file(&instance, &options, what, &self.folder.join(&file))?;
                     let bound = cnf.bound.map(|bound| bound.to_string()).unwrap_or_default();
                     let (variables, clauses) = (cnf.variables, cnf.clauses);
-                    writeln!(table, "{file}\t{expected}\t{kind}\t{size}\t{seed}\t{encoding}\t{bound}\t{variables}\t{clauses}").ok();
+                    writeln!(table, "{file}\t{expected}\t{kind}\t{size}\t{seed}\t{ENCODING}\t{bound}\t{variables}\t{clauses}").ok();
                 }
             }
         }
@@ -134,12 +136,12 @@ impl Family {
         let kind = Kind::named(series.kind)?;
         let mut recipe = Recipe::default();
         recipe.size = size.to_vec();
+        recipe.solutions = series.solutions;
         for seed in (0..SEEDS_TO_TRY).map(|offset| self.seed.wrapping_add(offset)) {
             recipe.seed = seed;
             let instance = kind.generate(&recipe, budget)?;
             if instance.cost_unit().is_none() {
-                recipe.solutions = Solutions::Unique;
-                return Ok((seed, kind.generate(&recipe, budget)?));
+                return Ok((seed, instance));
             }
             let report = instance.solve(&Options::default().budget(budget.clone()))?;
             if report.proved_by == Some(ProvedBy::Solver) {
