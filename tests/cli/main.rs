@@ -5,6 +5,7 @@
 mod answers;
 mod compare;
 mod dimacs;
+mod documents;
 #[cfg(unix)]
 mod external;
 #[cfg(unix)]
@@ -13,3 +14,4 @@ mod listing;
 mod proofs;
 mod run;
 mod solve;
+mod stored;

@@ -1,0 +1,102 @@
+//! The documents stay true: their commands run, their links lead somewhere, their CNFs are current.
+
+use std::fs;
+use std::path::PathBuf;
+
+use walkdir::WalkDir;
+
+use crate::run::{Desk, KINDS, project};
+
+fn files(folder: &str) -> impl Iterator<Item = PathBuf> {
+    let entries = WalkDir::new(project(folder)).into_iter().map(Result::unwrap);
+    entries.filter(|entry| entry.file_type().is_file()).map(|entry| entry.into_path())
+}
+
+/// The `sh` blocks of a page.
+fn scripts(page: &str) -> Vec<String> {
+    let text = fs::read_to_string(project(page)).unwrap().replace("\r\n", "\n");
+    text.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap().into()).collect()
+}
+
+fn desk_with_puzzles() -> Desk {
+    let desk = Desk::new();
+    for file in files("puzzles") {
+        let copy = desk.path("").join(file.strip_prefix(project("")).unwrap());
+        fs::create_dir_all(copy.parent().unwrap()).unwrap();
+        fs::copy(file, copy).unwrap();
+    }
+    desk
+}
+
+#[test]
+#[cfg(unix)]
+fn the_readmes_commands_run() {
+    let desk = desk_with_puzzles();
+    let script = scripts("README.md").concat().replace("cargo run --release --", "puzzlesat");
+    let outputs: Vec<String> = script
+        .lines()
+        .filter(|line| !line.starts_with("cargo "))
+        .map(|line| desk.shell(&format!("set -o pipefail; {line}")).exits(0).out)
+        .collect();
+    assert!(outputs.len() >= 5, "{script}");
+    assert!(outputs[0].starts_with("Solved"), "{}", outputs[0]);
+}
+
+#[test]
+#[ignore = "needs cadical"]
+fn the_trip_through_another_solver_runs_as_written() {
+    Desk::new().shell(&scripts("docs/dimacs.md")[0]).prints("Valid").prints("s UNSATISFIABLE");
+}
+
+#[test]
+#[ignore = "needs GNU parallel and Python"]
+fn the_shards_add_up_as_written() {
+    let desk = Desk::new();
+    fs::copy(project("puzzles/valves/grid-8x8.json"), desk.path("maze.json")).unwrap();
+    let [parallel, slurm, sum] = &scripts("docs/counting.md")[..] else { panic!("three scripts") };
+    desk.shell(&format!("set -e; {parallel}{sum}")).exits(0).prints("3780 16 True");
+    assert_eq!(desk.read("solutions.txt").lines().count(), 3780);
+    fs::remove_file(desk.path("counts.jsonl")).unwrap();
+    let array = format!("set -e; for SLURM_ARRAY_TASK_ID in $(seq 64); do\n{slurm}done; {sum}");
+    desk.shell(&array).exits(0).prints("3780 64 True");
+}
+
+#[test]
+fn the_smallest_cnfs_are_current() {
+    for kind in KINDS {
+        let puzzle = files(&format!("puzzles/{kind}"))
+            .find(|file| file.file_stem().is_some_and(|stem| stem == "smallest"))
+            .unwrap();
+        let cnf = Desk::new().run(&format!("export '{}'", puzzle.display())).exits(0).out;
+        let shown = project(&format!("encodings/{kind}.cnf"));
+        if std::env::var_os("PUZZLESAT_UPDATE").is_some() {
+            fs::write(&shown, &cnf).unwrap();
+        }
+        let stored = fs::read_to_string(&shown).unwrap();
+        assert!(stored.lines().eq(cnf.lines()), "renew {shown:?} with PUZZLESAT_UPDATE=1");
+    }
+}
+
+#[test]
+fn links_lead_to_files_and_headings() {
+    let anchor = |heading: &str| {
+        let kept = |letter: &char| letter.is_alphanumeric() || " -".contains(*letter);
+        let words: String = heading.chars().filter(kept).collect();
+        words.trim().to_lowercase().replace(' ', "-")
+    };
+    let pages = ["README.md", "docs", "encodings"].into_iter().flat_map(files);
+    for page in pages.filter(|file| file.extension().is_some_and(|ending| ending == "md")) {
+        let text = fs::read_to_string(&page).unwrap();
+        let links = text.split("](").skip(1).map(|rest| rest.split(')').next().unwrap());
+        for link in links.filter(|link| !link.contains("://")) {
+            let (path, heading) = link.split_once('#').unwrap_or((link, ""));
+            let target = if path.is_empty() { page.clone() } else { page.with_file_name(path) };
+            assert!(target.exists(), "{page:?} links to {link}");
+            if !heading.is_empty() {
+                let text = fs::read_to_string(target).unwrap();
+                let mut headings = text.lines().filter(|line| line.starts_with('#'));
+                assert!(headings.any(|line| anchor(line) == heading), "{page:?} links to {link}");
+            }
+        }
+    }
+}
