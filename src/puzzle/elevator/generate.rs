@@ -47,8 +47,13 @@ pub(super) fn facility(recipe: &Recipe, budget: &Budget) -> Result<Facility> {
         let is_early = attempt < ATTEMPTS / 2;
         let places = if solvable && is_early {
             usual_places(pairs, floors, &mut random)
-        } else {
+        } else if solvable || attempt < ATTEMPTS * 3 / 4 {
             any_places(pairs, floors, &mut random)
+        } else {
+            // In the smallest buildings only a start that fries a microchip is unsolvable.
+            let place =
+                |_| Place { generator: random.below(floors), microchip: random.below(floors) };
+            (0..pairs).map(place).collect()
         };
         let pairs = names.iter().cloned().zip(places).map(|(name, place)| Pair { name, place });
         let facility = Facility {
