@@ -22,7 +22,7 @@ impl Case {
     /// Some cases have numbers too far apart for unary sums, or too many columns for tables.
     fn random(seed: u64) -> Self {
         let mut random = Random::new(seed);
-        let is_wide = seed % 10 == 0;
+        let is_wide = seed.is_multiple_of(10);
         let columns = if is_wide { 33 + random.below(4) } else { 1 + random.below(6) };
         let (rings, dials) = (1 + random.below(3), 1 + random.below(if is_wide { 3 } else { 5 }));
         let numbers: &[i64] = [

@@ -222,7 +222,7 @@ fn check_headings(pile: &Pile, headings: &[(Line, Vec<&str>, usize)]) -> Result<
             top_number.is_none_or(|top| top > 1)
                 || *first_number.get_or_insert(top_number) != top_number
         });
-        let cause = if numbers.len() > 1 || words.iter().any(|word| *word == ".") {
+        let cause = if numbers.len() > 1 || words.contains(&".") {
             "a heading stands on a line of its own, with the rings below it"
         } else if *dial == pile.dials.len()
             || headings.get(index + 1).is_some_and(|next| next.2 == *dial)

@@ -30,14 +30,14 @@ pub(super) struct Span {
 pub(super) fn spans(puzzle: &Stack) -> Vec<Vec<Span>> {
     let mut spans = vec![vec![Span::default(); puzzle.rings]; puzzle.dials.len() + 1];
     for (index, dial) in puzzle.dials.iter().enumerate().rev() {
-        for ring in 0..puzzle.rings {
-            let under = spans[index + 1][ring];
+        let span = |(ring, under): (usize, &Span)| {
             let places = (0..puzzle.columns).map(|column| dial.number(ring, column));
-            spans[index][ring] = Span {
+            Span {
                 least: places.clone().map(|place| place.unwrap_or(under.least)).min().unwrap_or(0),
                 most: places.map(|place| place.unwrap_or(under.most)).max().unwrap_or(0),
-            };
-        }
+            }
+        };
+        spans[index] = spans[index + 1].iter().enumerate().map(span).collect();
     }
     spans
 }
