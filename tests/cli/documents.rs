@@ -45,7 +45,10 @@ fn the_readmes_commands_run() {
 #[test]
 #[ignore = "needs cadical"]
 fn the_trip_through_another_solver_runs_as_written() {
-    Desk::new().shell(&scripts("docs/dimacs.md")[0]).prints("Valid").prints("s UNSATISFIABLE");
+    Desk::new()
+        .shell(&scripts("docs/dimacs.md")[0])
+        .prints("the solution is valid")
+        .prints("s UNSATISFIABLE");
 }
 
 #[test]
