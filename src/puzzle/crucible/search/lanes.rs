@@ -67,3 +67,17 @@ impl<H: Heat> Lanes<H> {
         self.0[lanes].iter().copied().fold(H::UNREACHED, H::min)
     }
 }
+
+/// Asks the processor for the lanes at `at` and a few on either side. `at` may be past the end.
+#[inline(always)]
+pub(super) fn prefetch<H>(table: &[H], at: usize) {
+    #[cfg(target_arch = "x86_64")]
+    for offset in [-8, LANES as isize - 8, LANES as isize + 7] {
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        let address = table.as_ptr().wrapping_add(at).wrapping_offset(offset);
+        // SAFETY: a prefetch reads nothing and is harmless at any address.
+        unsafe { _mm_prefetch::<_MM_HINT_T1>(address.cast()) };
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = (table, at);
+}

@@ -66,7 +66,8 @@ fn search<H: Heat>(city: &City, budget: &Budget) -> Result<Option<Finding>> {
         budget.proved(news.into());
         budget.check()?;
         let rows = row * TILE_ROWS..city.loss.shape.height.min((row + 1) * TILE_ROWS);
-        let lowered = tables.settle(rows, column * LANES);
+        let next = tiles.upcoming().map(|(row, column)| (row * TILE_ROWS, column * LANES));
+        let lowered = tables.settle(rows, column * LANES, next);
         tiles.wake_neighbours(row, column, &lowered);
     }
     let (states, (heat, axis)) = (tables.states(), at_goal(&mut tables));
@@ -100,12 +101,20 @@ impl<H: Heat> Tiles<H> {
     }
 
     fn coolest(&mut self) -> Option<(H, usize, usize)> {
+        let (row, column) = self.upcoming()?;
+        let Reverse((news, tile)) = self.queue.pop()?;
+        self.news[tile] = H::UNREACHED;
+        Some((news, row, column))
+    }
+
+    /// The coolest tile for now. Outdated entries before it leave the queue.
+    fn upcoming(&mut self) -> Option<(usize, usize)> {
         loop {
-            let Reverse((news, tile)) = self.queue.pop()?;
+            let &Reverse((news, tile)) = self.queue.peek()?;
             if self.news[tile] == news {
-                self.news[tile] = H::UNREACHED;
-                return Some((news, tile / self.columns, tile % self.columns));
+                return Some((tile / self.columns, tile % self.columns));
             }
+            self.queue.pop();
         }
     }
 

@@ -6,10 +6,13 @@
 
 use std::ops::Range;
 
-use super::lanes::{Heat, LANES, Lanes};
+use super::lanes::{Heat, LANES, Lanes, prefetch};
 use crate::input::grid::{Cell, Shape};
 use crate::puzzle::crucible::{Axis, City, MOST_LOSS};
 use crate::{Budget, Result};
+
+/// Tables up to this size are in the processor's cache anyway.
+const CACHED_ENTRIES: usize = 1 << 16;
 
 pub(super) struct Tables<'a, H> {
     height: usize,
@@ -87,13 +90,27 @@ impl<'a, H: Heat> Tables<'a, H> {
     }
 
     /// Sweeps down and up the tile of these rows and `LANES` columns until nothing improves.
+    ///
+    /// Visits hop along the front, which on a large map misses the cache on every row. So the first
+    /// sweep also fetches the tile whose top left corner is `next`.
     #[inline(always)]
-    pub fn settle(&mut self, rows: Range<usize>, column: usize) -> Lowered<H> {
+    pub fn settle(
+        &mut self,
+        rows: Range<usize>,
+        column: usize,
+        next: Option<(usize, usize)>,
+    ) -> Lowered<H> {
+        let next = next.filter(|_| self.loss.len() > CACHED_ENTRIES);
         let [mut top, mut bottom, mut sides] = [Lanes::<H>::UNREACHED; 3];
         for sweep in 0.. {
             let downwards = sweep % 2 == 0;
             let mut turned = false;
             for step in 0..rows.len() {
+                if let (0, Some((next_row, next_column))) = (sweep, next) {
+                    for table in [&*self.loss, self.horizontal, self.vertical] {
+                        prefetch(table, self.index(next_row + step, next_column));
+                    }
+                }
                 let row = if downwards { rows.start + step } else { rows.end - 1 - step };
                 let at = self.index(row, column);
                 let (towards_origin, room) = match downwards {
