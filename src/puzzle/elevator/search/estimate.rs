@@ -50,14 +50,14 @@ impl Estimate {
     }
 
     /// All that a ride to the floor `to` leaves alone: it crosses one ceiling only.
-    #[inline]
+    #[inline(always)]
     pub fn towards(&self, census: &Census<impl PerFloor>, to: Floor) -> Way {
         let ceiling = to.min(census.lift);
         let others = (0..census.floors() - 1).filter(|&other| other != ceiling);
         Way { to, under: census.under(ceiling), others: self.crossings(census, others) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn steps_after(
         &self,
         census: &Census<impl PerFloor>,
@@ -90,7 +90,7 @@ impl Estimate {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn total(
         &self,
         Crossings { steps, shares }: Crossings,
@@ -107,6 +107,7 @@ impl Estimate {
     }
 
     /// What it costs, after `ride`, to thin out the microchips above the highest generator.
+    #[inline(always)]
     fn clearing_shares(&self, census: &Census<impl PerFloor>, ride: Ride) -> usize {
         let (mut most, mut microchips, mut room) = (0, 0, 0);
         for floor in (1..census.floors()).rev() {

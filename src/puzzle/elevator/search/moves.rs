@@ -54,7 +54,7 @@ impl<P: Packing> Moves<P> {
         let may_ride =
             |place: Place| place.microchip == from && (harmless || place.generator == to);
         let riders = Riders { part: Part::Microchip, to, may_ride };
-        for microchips in 1..=census.microchips(from).min(self.capacity) {
+        for microchips in 1..census.microchips(from).min(self.capacity) + 1 {
             if self.estimate.steps_after(census, way, 0, microchips) == wanted {
                 self.choose(key.clone(), &census.groups, &riders, microchips, found);
             }
@@ -105,7 +105,8 @@ impl<P: Packing> Moves<P> {
         }
     }
 
-    /// Appends every way to take `load` riders from `groups`.
+    /// Appends every way to take `load` riders from `groups`. Most loads need no recursion.
+    #[inline(always)]
     fn choose(
         &self,
         key: P::Key,
@@ -114,9 +115,27 @@ impl<P: Packing> Moves<P> {
         load: usize,
         found: &mut Vec<P::Key>,
     ) {
-        if load == 0 {
-            return found.push(key);
+        match load {
+            0 => found.push(key),
+            1 => {
+                for &(place, _) in groups.iter().rev().filter(|group| (riders.may_ride)(group.0)) {
+                    let mut key = key.clone();
+                    self.carry(&mut key, place, riders.part, riders.to, 1);
+                    found.push(key);
+                }
+            }
+            _ => self.choose_several(key, groups, riders, load, found),
         }
+    }
+
+    fn choose_several(
+        &self,
+        key: P::Key,
+        groups: &[(Place, usize)],
+        riders: &Riders<impl Fn(Place) -> bool>,
+        load: usize,
+        found: &mut Vec<P::Key>,
+    ) {
         let mut later = 0;
         for (index, &(place, pairs)) in
             groups.iter().enumerate().rev().filter(|(_, group)| (riders.may_ride)(group.0))
@@ -124,11 +143,7 @@ impl<P: Packing> Moves<P> {
             for taken in load.saturating_sub(later).max(1)..load.min(pairs) + 1 {
                 let mut key = key.clone();
                 self.carry(&mut key, place, riders.part, riders.to, taken);
-                if taken == load {
-                    found.push(key);
-                } else {
-                    self.choose(key, &groups[index + 1..], riders, load - taken, found);
-                }
+                self.choose(key, &groups[index + 1..], riders, load - taken, found);
             }
             later += pairs;
         }

@@ -63,6 +63,10 @@ impl<T: PerFloor> Census<T> {
             self.generators.as_mut()[place.generator] += pairs;
             self.microchips.as_mut()[place.microchip] += pairs;
         });
+        self.add_up();
+    }
+
+    fn add_up(&mut self) {
         let mut items = 0;
         for floor in 0..self.floors() {
             items += self.generators(floor) + self.microchips(floor);
@@ -108,6 +112,10 @@ impl Counters {
         floors == USUAL_FLOORS && pairs < 1 << Self::BITS
     }
 
+    fn place(index: usize) -> Place {
+        Place { generator: index / USUAL_FLOORS, microchip: index % USUAL_FLOORS }
+    }
+
     fn of(place: Place, pairs: usize) -> u128 {
         Self::ONE[place.generator * USUAL_FLOORS + place.microchip] * pairs as u128
     }
@@ -137,12 +145,25 @@ impl Packing for Counters {
         Census::blank([0; USUAL_FLOORS])
     }
 
+    /// Which places are in use is hard to predict, so only the last loop branches on it.
     fn unpack(&self, key: &u128, census: &mut Census<Self::PerFloor>) {
-        let groups = (0..Self::ONE.len()).map(|index| {
-            let place = Place { generator: index / USUAL_FLOORS, microchip: index % USUAL_FLOORS };
-            (place, (key >> (index * Self::BITS)) as usize % (1 << Self::BITS))
-        });
-        census.fill((key >> Self::LIFT) as Floor, groups.filter(|group| group.1 > 0));
+        let counters: [usize; USUAL_FLOORS * USUAL_FLOORS] =
+            std::array::from_fn(|index| (key >> (index * Self::BITS)) as usize % (1 << Self::BITS));
+        (census.generators, census.microchips) = Default::default();
+        let mut in_use = 0u32;
+        for (index, &pairs) in counters.iter().enumerate() {
+            census.generators[Self::place(index).generator] += pairs;
+            census.microchips[Self::place(index).microchip] += pairs;
+            in_use |= u32::from(pairs > 0) << index;
+        }
+        census.add_up();
+        census.lift = (key >> Self::LIFT) as Floor;
+        census.groups.clear();
+        while in_use != 0 {
+            let index = in_use.trailing_zeros() as usize;
+            in_use &= in_use - 1;
+            census.groups.push((Self::place(index), counters[index]));
+        }
     }
 }
 

@@ -84,6 +84,7 @@ impl<K: Eq + Hash> Trail<K> {
     }
 
     /// Numbers the state if it is new.
+    #[inline(always)]
     pub fn visit(&mut self, key: K, parent: usize, estimate: usize) -> Option<usize> {
         let keys = &self.keys;
         let same = |&other: &u32| keys[other as usize] == key;
