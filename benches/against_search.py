@@ -46,13 +46,19 @@ def beside_every_turn(setting: Setting) -> None:
 
 
 def growth(setting: Setting) -> None:
-    table("Generated puzzle", "Cost", "Time", "Peak memory")
-    file = setting.scratch / "generated"
-    for kind, size in ((kind, size) for kind in SIZES for size in SIZES[kind]):
-        ours("generate", kind, "--size", size, "-o", file)
-        result = search(file, "--runs", 9)
-        stats = result["stats"]
-        row(f"{kind} {size}", result["cost"], duration(stats["seconds"]), f"{stats['peak_bytes'] / MIB:.1f} MiB")
+    table("Generated puzzle", "Cost", "Time", "Growth", "Peak memory")
+    for kind, sizes in SIZES.items():
+        files = [setting.scratch / f"{kind}-{size}" for size in sizes]
+        for size, file in zip(sizes, files):
+            ours("generate", kind, "--size", size, "-o", file)
+        # The sizes take turns, so that a slow spell of the machine meets them all.
+        rounds = [[search(file, "--runs", 9) for file in files] for _ in range(3 * ROUNDS)]
+        before = 0.0
+        for size, results in zip(sizes, zip(*rounds)):
+            seconds = median(result["stats"]["seconds"] for result in results)
+            memory = f"{max(result['stats']['peak_bytes'] for result in results) / MIB:.1f} MiB"
+            row(f"{kind} {size}", results[0]["cost"], duration(seconds), f"{seconds / before:.1f}" if before else "", memory)
+            before = seconds
 
 
 def main(setting: Setting) -> None:

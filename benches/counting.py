@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from measure import KILLED, MIB, Setting, duration, name, ours, ratio_row, require, row, run, table
+from measure import KILLED, Setting, duration, name, ours, ratio_row, require, row, run, table
 
 GANAK_SECONDS = 60
 
@@ -35,11 +35,11 @@ def main(setting: Setting) -> None:
         require(peer.status == KILLED or peer.out.split()[-1] == setting.answer(file), f"ganak on {file}")
         ratio_row(name(file), own.seconds, peer.seconds, 1, at_least=peer.status == KILLED)
 
-    table("Counted", "Solutions", "Engine", "Time", "Peak memory")
+    table("Counted", "Solutions", "Engine", "Time")
     for file in (setting.corpus / path for path in ("valves/sparse10.json", "valves/leaf40.json", "dials/10x20x8.json")):
         own = ours("count", file, "--json")
         count = own.json()
-        row(name(file), count["count"], count["engine"], duration(own.seconds), f"{own.peak_bytes // MIB} MiB")
+        row(name(file), count["count"], count["engine"], duration(own.seconds))
 
 
 if __name__ == "__main__":

@@ -17,11 +17,17 @@ def varisat() -> str:
     return str(re.findall(r'"executable":"([^"]*/varisat-[^"]*)"', built)[-1])
 
 
-def solve(command: list[str], folder: Path, twin: dict[str, str]) -> tuple[str, str]:
-    """The time, and what the solver printed."""
+def solve(command: list[str], folder: Path, twin: dict[str, str]) -> str:
     solved = run([*command, folder / twin["file"]], limit=SECONDS)
     require(solved.status in (KILLED, STATUS[twin["expected"]]), f"{command[0]} on {twin['file']}")
-    return (f"over {SECONDS} s" if solved.status == KILLED else duration(solved.seconds)), solved.out
+    return f"over {SECONDS} s" if solved.status == KILLED else duration(solved.seconds)
+
+
+def effort(file: Path) -> tuple[str, str]:
+    """CaDiCaL's conflicts and time. It stops itself, so that it still prints the conflicts."""
+    solved = run(["cadical", "-t", SECONDS, file], [0, STATUS["UNSATISFIABLE"]])
+    conflicts = int(re.findall(r"^c conflicts: +(\d+)", solved.out, re.MULTILINE)[0])
+    return (f"{conflicts:,}", duration(solved.seconds)) if solved.status else (f"over {conflicts:,}", f"over {SECONDS} s")
 
 
 def main(setting: Setting) -> None:
@@ -30,13 +36,11 @@ def main(setting: Setting) -> None:
     with (folder / "expected.tsv").open() as file:
         twins = list(csv.DictReader(file, delimiter="\t"))
 
-    table("File", "Encoding", "Variables", "Clauses", "CaDiCaL's conflicts", "Time")
+    table("File", "Variables", "Clauses", "CaDiCaL's conflicts", "Time")
     for twin in (twin for twin in twins if twin["expected"] == "UNSATISFIABLE"):
-        time, out = solve(["cadical"], folder, twin)
-        conflicts = "".join(f"{int(count):,}" for count in re.findall(r"^c conflicts: +(\d+)", out, re.MULTILINE))
-        row(twin["file"], twin["encoding"], f"{int(twin['variables']):,}", f"{int(twin['clauses']):,}", conflicts, time)
+        row(twin["file"], f"{int(twin['variables']):,}", f"{int(twin['clauses']):,}", *effort(folder / twin["file"]))
 
     commands = [[varisat()], *([program, *flags] for program, flags in PROGRAMS.items())]
     table("File", "varisat", *PROGRAMS)
     for twin in (twin for twin in twins if twin["puzzle"] == "dials"):
-        row(twin["file"], *(solve(command, folder, twin)[0] for command in commands))
+        row(twin["file"], *(solve(command, folder, twin) for command in commands))
