@@ -41,6 +41,10 @@ def main(setting: Setting) -> None:
         count = own.json()
         row(name(file), count["count"], count["engine"], duration(own.seconds))
 
+    sparse = setting.corpus / "valves/sparse10.json"
+    second_opinion = run(["cargo", "bench", "-q", "--bench", "row_by_row", "--", sparse], [0]).out.strip()
+    require(second_opinion == ours("count", sparse, "--json").json()["count"], f"row_by_row on {sparse}")
+
 
 if __name__ == "__main__":
     print(ganak(Path(sys.argv[1])))
