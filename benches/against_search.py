@@ -4,7 +4,7 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from measure import MIB, Setting, duration, name, ours, ratio_row, require, row, run, table
+from measure import MIB, Setting, duration, name, ours, own_peer, ratio_row, require, row, run, table
 
 RUNS, ROUNDS = 101, 5
 SIZES = {
@@ -39,7 +39,7 @@ def beside_peer(setting: Setting, peer: Path) -> None:
 def beside_every_turn(setting: Setting) -> None:
     table("Job", "puzzlesat", "Trying every turn", "Ratio", "Target")
     dials = setting.corpus / "dials/8x16x7.json"
-    solutions, seconds = run(["cargo", "bench", "-q", "--bench", "every_turn", "--", dials], [0]).out.split()
+    solutions, seconds = own_peer("every_turn", dials)
     own = ours("enumerate", dials, "--engine", "search")
     require(len(own.out.splitlines()) == int(solutions), dials)
     ratio_row(f"{name(dials)}, all solutions", own.seconds, float(seconds), 0.01)

@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from measure import KILLED, Setting, duration, name, ours, ratio_row, require, row, run, table
+from measure import KILLED, Setting, duration, name, ours, own_peer, ratio_row, require, row, run, table
 
 GANAK_SECONDS = 60
 
@@ -39,11 +39,9 @@ def main(setting: Setting) -> None:
     for file in (setting.corpus / path for path in ("valves/sparse10.json", "valves/leaf40.json", "dials/10x20x8.json")):
         own = ours("count", file, "--json")
         count = own.json()
+        if file.stem == "sparse10":
+            require(own_peer("row_by_row", file) == [count["count"]], f"row_by_row on {file}")
         row(name(file), count["count"], count["engine"], duration(own.seconds))
-
-    sparse = setting.corpus / "valves/sparse10.json"
-    second_opinion = run(["cargo", "bench", "-q", "--bench", "row_by_row", "--", sparse], [0]).out.strip()
-    require(second_opinion == ours("count", sparse, "--json").json()["count"], f"row_by_row on {sparse}")
 
 
 if __name__ == "__main__":

@@ -73,6 +73,11 @@ def ours(*arguments: object, keep: bool = True) -> Run:
     return run([PUZZLESAT, *arguments], [0], keep)
 
 
+def own_peer(bench: str, file: Path) -> list[str]:
+    """The words that one of the Rust programs in this folder prints for a file."""
+    return run(["cargo", "bench", "-q", "--bench", bench, "--", file], [0]).out.split()
+
+
 def require(condition: bool, what: object) -> None:
     """A time counts only with the right answer."""
     if not condition:
