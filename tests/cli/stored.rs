@@ -4,9 +4,8 @@ use serde_json::Value;
 
 use crate::run::{Desk, KINDS, project};
 
-/// A file of format 1, ready for a command line.
 fn stored(name: &str) -> String {
-    format!("'{}'", project("tests/stored/format-1").join(name).display())
+    project("tests/stored/format-1").join(name).display().to_string()
 }
 
 #[test]
@@ -15,13 +14,13 @@ fn a_stored_cnf_decodes_to_the_stored_result_which_verifies() {
     for (kind, encoding) in KINDS.iter().flat_map(|kind| [(kind, "tuned"), (kind, "textbook")]) {
         let [cnf, output, result] =
             ["cnf.gz", "out", "json"].map(|ending| stored(&format!("{kind}-{encoding}.{ending}")));
-        let decoded = desk.run(&format!("decode {cnf} {output} --json")).exits(0).json();
-        let text = std::fs::read_to_string(result.trim_matches('\'')).unwrap();
+        let decoded = desk.run(&format!("decode '{cnf}' '{output}' --json")).exits(0).json();
+        let text = std::fs::read_to_string(&result).unwrap();
         let expected: Value = serde_json::from_str(&text).unwrap();
         for field in ["puzzle", "rules", "status", "cost", "solution"] {
             assert_eq!(decoded[field], expected[field], "{field} of {cnf}");
         }
-        desk.run(&format!("verify {} {result}", stored(&format!("{kind}.txt")))).exits(0);
+        desk.run(&format!("verify '{}' '{result}'", stored(&format!("{kind}.txt")))).exits(0);
     }
 }
 
@@ -31,7 +30,7 @@ fn a_stored_closed_set_verifies() {
         let [puzzle, result, proof] = ["puzzle.txt", "result.json", ""]
             .map(|name| stored(&format!("{kind}-unsolvable/{name}")));
         Desk::new()
-            .run(&format!("verify {puzzle} {result} --proof {proof}"))
+            .run(&format!("verify '{puzzle}' '{result}' --proof '{proof}'"))
             .exits(0)
             .prints("Checked: there is no solution");
     }
