@@ -19,7 +19,7 @@
 //! To add a puzzle, implement [`puzzle::Puzzle`] with the tools in [`sat`], as
 //! `examples/queens.rs` does.
 
-// Each layer imports only those above it. `tests/layers.rs` keeps it so.
+// Each layer imports only those above it. `tests/library/layers.rs` keeps it so.
 mod base;
 
 mod os;

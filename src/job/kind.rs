@@ -1,11 +1,9 @@
-//! The list of built-in puzzles, and telling which one a text is.
+//! The list of built-in puzzles.
 
 use std::time::Instant;
 
-use itertools::Itertools;
-
 use super::{Cnf, Instance};
-use crate::input::json::{Json, is_json, suggest};
+use crate::input::json::suggest;
 use crate::kinds::{blizzard, crucible, dials, elevator, valves};
 use crate::puzzle::{EncodingKind, Likeness, Puzzle, unsupported};
 use crate::{Budget, Error, Recipe, Result, Rules, Solutions, Source};
@@ -22,12 +20,12 @@ static BUILT_IN: [Kind; 5] = [
 /// A kind of puzzle, for choosing one at run time.
 #[derive(Clone, Copy, Debug)]
 pub struct Kind {
-    name: &'static str,
+    pub(super) name: &'static str,
     rules: &'static [&'static str],
     part_two: &'static [(&'static str, i64)],
     encodings: &'static [&'static str],
-    json_keys: &'static [&'static str],
-    resembles: fn(&Source) -> Likeness,
+    pub(super) json_keys: &'static [&'static str],
+    pub(super) resembles: fn(&Source) -> Likeness,
     parse: fn(&Source, &Rules) -> Result<Instance>,
     generate: fn(&Recipe, &Budget) -> Result<Instance>,
 }
@@ -72,49 +70,6 @@ impl Kind {
                 Error::input(format!("unknown puzzle \"{name}\"; {}", suggest(name, &names)))
             },
         )
-    }
-
-    /// The built-in kind that a text is, told by its content.
-    pub fn detect(source: &Source) -> Result<Self> {
-        let Some(first) = source.lines().next() else {
-            return Err(source.error_at(source.end(), "the file is empty"));
-        };
-        // The rows below that heading may look like anything, such as an elevator's floor F7.
-        if valves::has_grid_heading(source) {
-            return Ok(Self::of::<valves::Maze>());
-        }
-        // A list may be Python as well, so it is left to the puzzle that reads lists.
-        if is_json(source)
-            && !first.text.starts_with('[')
-            && let Some(kind) = Self::of_json_object(source)?
-        {
-            return Ok(kind);
-        }
-        let mut best = (Likeness::None, None);
-        for kind in &BUILT_IN {
-            match (kind.resembles)(source) {
-                Likeness::Strong => return Ok(*kind),
-                likeness if likeness > best.0 => best = (likeness, Some(*kind)),
-                _ => {}
-            }
-        }
-        best.1.ok_or_else(|| {
-            let names = BUILT_IN.iter().map(|kind| kind.name).sorted().join(", ");
-            let cause =
-                format!("this looks like none of the puzzles ({names}); name one with --kind");
-            source.error_at(first.text, cause)
-        })
-    }
-
-    fn of_json_object(source: &Source) -> Result<Option<Self>> {
-        let json = Json::parse(source)?;
-        let root = json.root();
-        if let Some(name) = root.peek("puzzle") {
-            let kind = Self::named(name.string("\"puzzle\"")?);
-            return kind.map(Some).map_err(|error| source.locate(name.text(), error));
-        }
-        let has_key = |kind: &&Self| kind.json_keys.iter().any(|key| root.peek(key).is_some());
-        Ok(BUILT_IN.iter().find(has_key).copied())
     }
 
     /// The name in results and for `--kind`.

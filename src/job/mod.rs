@@ -6,6 +6,7 @@ pub mod compare;
 mod count;
 mod count_report;
 mod decode;
+mod detect;
 mod enumerate;
 mod erased;
 mod estimate;

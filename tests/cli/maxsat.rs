@@ -1,6 +1,7 @@
 //! `export --format wcnf`, and `decode` of a MaxSAT solver's answer.
 
-#[path = "../common/mod.rs"]
+#[allow(dead_code)]
+#[path = "../library/common.rs"]
 mod common;
 
 use itertools::Itertools;

@@ -1,0 +1,14 @@
+//! The library, through its public API. It is one program, because each takes long to build.
+
+mod blizzard;
+mod certificates;
+mod common;
+mod crucible;
+mod dials;
+mod elevator;
+mod family;
+mod fuzz;
+mod hints;
+mod layers;
+mod valves;
+mod valves_search;
