@@ -1,13 +1,56 @@
 //! A maze: junctions, the pipes between their exits, a source, and what the water must get to.
+//!
+//! A board may have millions of tiles, so a junction and a pipe are each stored in eight bytes.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::num::NonZeroU32;
 
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
-use super::exit::PackedExit;
-pub(crate) use super::exit::{Exit, JunctionId, MAX_JUNCTIONS};
-pub(crate) use super::junctions::{Junction, Junctions};
-pub(crate) use super::pipes::{Pipe, Pipes};
-use super::valve::Valve;
+use super::valve::{MAX_EXITS, Valve};
+
+/// The most junctions that a maze may have: a board of 2048x2048 fits.
+pub(crate) const MAX_JUNCTIONS: usize = 4_200_000;
+
+const _: () = assert!(MAX_JUNCTIONS * MAX_EXITS < u32::MAX as usize, "an exit must pack");
+
+/// A junction's place in the maze's list.
+pub(crate) type JunctionId = usize;
+
+/// One of a junction's exits, which are numbered clockwise.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Exit {
+    pub junction: JunctionId,
+    pub number: usize,
+}
+
+impl Exit {
+    pub fn new(junction: JunctionId, number: usize) -> Self {
+        Self { junction, number }
+    }
+}
+
+impl fmt::Display for Exit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "[{}, {}]", self.junction, self.number)
+    }
+}
+
+/// Joins two different exits, perhaps of one junction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Pipe {
+    pub from: Exit,
+    pub to: Exit,
+    pub one_way: bool,
+}
+
+impl Pipe {
+    pub fn two_way(from: Exit, to: Exit) -> Self {
+        Self { from, to, one_way: false }
+    }
+}
 
 /// Where the water starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -156,4 +199,212 @@ pub struct Setting {
     /// The wet exits as `[junction, exit]`, ascending. A result from elsewhere may leave them out.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub wet: Option<Vec<[usize; 2]>>,
+}
+
+/// What there is to say of one junction.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Junction<'a> {
+    pub valve: &'a Valve,
+    /// Any text, so escape it before showing it.
+    pub name: Option<&'a str>,
+    /// Where pictures put it: finite `[x, y]`, with y growing downwards.
+    pub at: Option<[f64; 2]>,
+}
+
+impl<'a> From<&'a Valve> for Junction<'a> {
+    fn from(valve: &'a Valve) -> Self {
+        Self { valve, name: None, at: None }
+    }
+}
+
+#[derive(Clone, Debug)]
+enum Positions {
+    /// Junctions past the end of the list have none.
+    Listed(Vec<Option<[f64; 2]>>),
+    /// The junctions fill rows of this length.
+    Rows(usize),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Junctions {
+    /// Each different valve once.
+    shapes: Vec<Valve>,
+    shape_numbers: FxHashMap<Valve, u32>,
+    shape_of: Vec<u32>,
+    /// For each junction, and for the end of the list, the number of exits before it.
+    exits_before: Vec<u32>,
+    names: BTreeMap<JunctionId, String>,
+    positions: Positions,
+    /// Whether they were typed or generated as a grid of tiles, and so are written and shown as one.
+    pub has_grid_form: bool,
+}
+
+impl Default for Junctions {
+    fn default() -> Self {
+        Self {
+            shapes: Vec::new(),
+            shape_numbers: FxHashMap::default(),
+            shape_of: Vec::new(),
+            exits_before: vec![0],
+            names: BTreeMap::new(),
+            positions: Positions::Listed(Vec::new()),
+            has_grid_form: false,
+        }
+    }
+}
+
+impl Junctions {
+    /// A grid, row by row. Each of `tiles` is an index into `valves`.
+    pub fn in_rows(width: usize, valves: &[Valve], tiles: impl Iterator<Item = usize>) -> Self {
+        let mut junctions = Self { positions: Positions::Rows(width), ..Self::default() };
+        let mut shapes = vec![None; valves.len()];
+        for tile in tiles {
+            let shape = *shapes[tile].get_or_insert_with(|| junctions.intern(&valves[tile]));
+            junctions.push_shape(shape);
+        }
+        junctions
+    }
+
+    pub fn push(&mut self, junction: Junction) -> JunctionId {
+        let (number, shape) = (self.len(), self.intern(junction.valve));
+        self.push_shape(shape);
+        self.names.extend(junction.name.map(|name| (number, name.to_owned())));
+        if let (Positions::Listed(positions), Some(_)) = (&mut self.positions, junction.at) {
+            positions.resize(number, None);
+            positions.push(junction.at);
+        }
+        number
+    }
+
+    /// Gives a junction another valve with as many exits.
+    pub fn replace_valve(&mut self, junction: JunctionId, valve: &Valve) {
+        debug_assert_eq!(valve.exits(), self.valve(junction).exits());
+        self.shape_of[junction] = self.intern(valve);
+    }
+
+    fn intern(&mut self, valve: &Valve) -> u32 {
+        self.shape_numbers.get(valve).copied().unwrap_or_else(|| {
+            let shape = self.shapes.len() as u32;
+            self.shapes.push(valve.clone());
+            self.shape_numbers.insert(valve.clone(), shape);
+            shape
+        })
+    }
+
+    fn push_shape(&mut self, shape: u32) {
+        self.exits_before.push((self.exit_count() + self.shapes[shape as usize].exits()) as u32);
+        self.shape_of.push(shape);
+    }
+
+    pub fn len(&self) -> usize {
+        self.shape_of.len()
+    }
+
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Junction<'_>> + Clone {
+        (0..self.len()).map(|junction| Junction {
+            valve: self.valve(junction),
+            name: self.name(junction),
+            at: self.position(junction),
+        })
+    }
+
+    pub fn valve(&self, junction: JunctionId) -> &Valve {
+        &self.shapes[self.shape(junction)]
+    }
+
+    /// Each different valve once, so that what follows from a valve is worked out once. One that
+    /// was [replaced](Self::replace_valve) stays in the list.
+    pub fn shapes(&self) -> &[Valve] {
+        &self.shapes
+    }
+
+    /// The place of the junction's valve in [`shapes`](Self::shapes).
+    pub fn shape(&self, junction: JunctionId) -> usize {
+        self.shape_of[junction] as usize
+    }
+
+    pub fn name(&self, junction: JunctionId) -> Option<&str> {
+        self.names.get(&junction).map(String::as_str)
+    }
+
+    pub fn any_named(&self) -> bool {
+        !self.names.is_empty()
+    }
+
+    pub fn position(&self, junction: JunctionId) -> Option<[f64; 2]> {
+        match &self.positions {
+            Positions::Listed(positions) => *positions.get(junction)?,
+            Positions::Rows(width) => Some([junction % width, junction / width].map(|n| n as f64)),
+        }
+    }
+
+    /// The number of exits of all junctions.
+    pub fn exit_count(&self) -> usize {
+        self.exits_before[self.len()] as usize
+    }
+
+    /// The exit's place among all exits in ascending order.
+    pub fn exit_index(&self, exit: Exit) -> usize {
+        self.exits_before[exit.junction] as usize + exit.number
+    }
+}
+
+impl PartialEq for Junctions {
+    fn eq(&self, other: &Self) -> bool {
+        self.iter().eq(other.iter())
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Pipes {
+    two_way: Vec<[PackedExit; 2]>,
+    one_way: Vec<[PackedExit; 2]>,
+}
+
+impl Pipes {
+    pub fn push(&mut self, pipe: Pipe) {
+        let list = if pipe.one_way { &mut self.one_way } else { &mut self.two_way };
+        list.push([pipe.from.into(), pipe.to.into()]);
+    }
+
+    pub fn len(&self) -> usize {
+        self.two_way.len() + self.one_way.len()
+    }
+
+    pub fn any_one_way(&self) -> bool {
+        !self.one_way.is_empty()
+    }
+
+    /// The two-way pipes come first.
+    pub fn iter(&self) -> impl Iterator<Item = Pipe> + Clone + '_ {
+        let unpack = |one_way| {
+            move |&[from, to]: &[PackedExit; 2]| Pipe { from: from.into(), to: to.into(), one_way }
+        };
+        self.two_way.iter().map(unpack(false)).chain(self.one_way.iter().map(unpack(true)))
+    }
+}
+
+impl FromIterator<Pipe> for Pipes {
+    fn from_iter<I: IntoIterator<Item = Pipe>>(all: I) -> Self {
+        let mut pipes = Self::default();
+        all.into_iter().for_each(|pipe| pipes.push(pipe));
+        pipes
+    }
+}
+
+/// An exit in four bytes, for tables with an entry for each exit or pipe.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct PackedExit(NonZeroU32);
+
+impl From<Exit> for PackedExit {
+    fn from(exit: Exit) -> Self {
+        Self(NonZeroU32::MIN.saturating_add((exit.junction * MAX_EXITS + exit.number) as u32))
+    }
+}
+
+impl From<PackedExit> for Exit {
+    fn from(packed: PackedExit) -> Self {
+        let index = packed.0.get() as usize - 1;
+        Self::new(index / MAX_EXITS, index % MAX_EXITS)
+    }
 }

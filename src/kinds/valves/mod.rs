@@ -1,22 +1,20 @@
 //! The valve maze: spin the valves so that water from the source hits every sprinkler.
 
+mod arms;
 mod board;
 mod check;
 mod choices;
 mod draw;
 mod encode;
-mod exit;
 mod explain;
 mod flow;
 mod generate;
 mod glyph;
 mod graded;
 mod hints;
-mod junctions;
 mod landmarks;
 mod maze;
 mod parse;
-mod pipes;
 mod rules;
 mod search;
 mod settle;

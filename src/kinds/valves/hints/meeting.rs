@@ -7,8 +7,8 @@ use smallvec::SmallVec;
 
 use super::names::Names;
 use crate::Cube;
+use crate::kinds::valves::arms::{Arms, Exits, numbers};
 use crate::kinds::valves::maze::{Exit, FarEnds, JunctionId, Maze};
-use crate::kinds::valves::settle::arms::{Arms, Exits, numbers};
 use crate::puzzle::{Objection, Pick};
 
 pub(super) struct Meeting<'a> {

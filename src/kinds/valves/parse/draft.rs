@@ -4,7 +4,7 @@
 
 use itertools::Itertools;
 
-use crate::kinds::valves::exit::PackedExit;
+use crate::kinds::valves::maze::PackedExit;
 use crate::kinds::valves::maze::{
     Exit, Junction, JunctionId, Junctions, MAX_JUNCTIONS, Maze, Pipe, Pipes, WaterSource,
 };

@@ -54,7 +54,7 @@ pub(crate) fn solve(maze: &Maze, budget: &Budget) -> Result<(Verdict<Setting>, u
     let Some(mut searcher) = Searcher::new(&map, given, Question::Spins, budget) else {
         return Ok((unsolvable, 0));
     };
-    let verdict = searcher.find()?.map(|spins| Verdict::Solved(map.flow.setting(spins)));
+    let verdict = searcher.find()?.map(|spins| Verdict::Solved(super::wet::setting(maze, spins)));
     Ok((verdict.unwrap_or(unsolvable), searcher.states()))
 }
 

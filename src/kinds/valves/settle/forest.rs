@@ -7,7 +7,7 @@ use fixedbitset::FixedBitSet;
 use petgraph::unionfind::UnionFind;
 use smallvec::SmallVec;
 
-use super::arms::{Arms, Exits, numbers};
+use crate::kinds::valves::arms::{Arms, Exits, numbers};
 use crate::kinds::valves::maze::{Exit, FarEnds, JunctionId, Maze};
 use crate::kinds::valves::valve::Spins;
 use crate::{Budget, Cube, Result};

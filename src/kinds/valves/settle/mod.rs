@@ -4,13 +4,12 @@
 //! for that. Its solutions are then the spins at which the arms form a spanning tree, and nearly
 //! all of a large board follows from that tile by tile. `encodings/valves.md` proves each rule.
 
-pub(super) mod arms;
 mod forest;
 mod part;
 mod split;
 
-use self::arms::Arms;
 use self::forest::Forest;
+use super::arms::Arms;
 use super::maze::Maze;
 use crate::puzzle::Settled;
 use crate::{Budget, Cube, Result};

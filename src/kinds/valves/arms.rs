@@ -2,14 +2,14 @@
 
 use fixedbitset::FixedBitSet;
 
-use crate::kinds::valves::maze::{Exit, JunctionId, Maze, WaterSource};
-use crate::kinds::valves::valve::{Spins, Valve};
+use super::maze::{Exit, JunctionId, Maze, WaterSource};
+use super::valve::{Spins, Valve};
 
 /// Some of one junction's exits: bit `e` stands for exit `e`.
-pub(in crate::kinds::valves) type Exits = u64;
+pub(super) type Exits = u64;
 
 /// The numbers of these exits, ascending.
-pub(in crate::kinds::valves) fn numbers(exits: Exits) -> impl Iterator<Item = usize> + Clone {
+pub(super) fn numbers(exits: Exits) -> impl Iterator<Item = usize> + Clone {
     Spins(exits).iter()
 }
 
@@ -33,7 +33,7 @@ impl Shape {
     }
 }
 
-pub(in crate::kinds::valves) struct Arms<'a> {
+pub(super) struct Arms<'a> {
     maze: &'a Maze,
     shapes: Vec<Shape>,
     /// The number of junctions that have arms.
