@@ -2,10 +2,8 @@
 
 pub mod budget;
 mod cgroup;
-mod destination;
-mod leftovers;
+mod cleanup;
 pub mod machine;
-mod pending;
+mod output;
 mod process;
-mod process_tree;
 pub mod scratch;

@@ -1,20 +1,22 @@
-//! Temporary files, output files and child processes, none of which may outlive the run unfinished.
+//! Temporary folders, and the files in them.
 
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
 
 use tempfile::TempDir;
 
-pub use super::destination::{check_output, check_picture, is_standard_stream};
-pub use super::leftovers::abandon;
-use super::leftovers::{Leftover, Registered, register};
-pub use super::pending::PendingFile;
-pub use super::process::Process;
+pub use super::cleanup::abandon;
+use super::cleanup::{Cleanup, register};
+pub use super::output::{PendingFile, check_output, check_picture, is_standard_stream};
+pub use super::process::{Process, was_stopped_at_a_limit};
+pub(crate) use super::process::{is_installed, program_file};
 use crate::{Error, Result};
 
-/// A temporary folder.
+/// A temporary folder, which is removed when dropped.
 pub struct Folder {
     folder: TempDir,
-    _registered: Registered,
+    _cleanup: Cleanup,
 }
 
 impl Folder {
@@ -22,15 +24,29 @@ impl Folder {
     pub fn create() -> Result<Self> {
         let made = register(|| {
             let folder = TempDir::with_prefix("puzzlesat-")?;
-            let leftover = Leftover::Folder(folder.path().into());
-            Ok((folder, leftover))
+            let path = folder.path().to_owned();
+            Ok((folder, move || drop(fs::remove_dir_all(&path))))
         });
-        let (folder, _registered) = made.map_err(|e| Error::writing("a temporary folder", &e))?;
-        Ok(Self { folder, _registered })
+        let (folder, _cleanup) = made.map_err(|e| Error::writing("a temporary folder", &e))?;
+        Ok(Self { folder, _cleanup })
     }
 
     /// Where it is.
     pub fn path(&self) -> &Path {
         self.folder.path()
     }
+}
+
+/// Creates or empties a temporary file. An output needs a [`PendingFile`] instead.
+pub(crate) fn create_file(path: &Path) -> io::Result<impl Write + use<>> {
+    Ok(BufWriter::with_capacity(1 << 16, File::create(path)?))
+}
+
+pub(crate) fn open_file(path: &Path) -> io::Result<impl Read + use<>> {
+    File::open(path)
+}
+
+/// The length of a file, or 0 if there is none.
+pub(crate) fn file_length(path: &Path) -> u64 {
+    fs::metadata(path).map_or(0, |file| file.len())
 }

@@ -51,6 +51,17 @@ fn a_picture_replaces_only_a_picture() {
 }
 
 #[test]
+fn a_picture_is_not_written_under_the_name_of_another_format() {
+    let desk = Desk::new();
+    for command in ["solve map.txt --svg", "show map.txt --svg", "compare map.txt --plot"] {
+        for (name, message) in [("a.gif", "not GIF; name it a.svg"), ("a.Png", "not PNG")] {
+            assert_eq!(desk.run(&format!("{command} {name}")).exits(2).says(message).out, "");
+            assert!(!desk.path(name).exists());
+        }
+    }
+}
+
+#[test]
 fn descriptors_and_pipes_are_written_to_in_place() {
     let desk = Desk::new();
     let puzzle = desk.run("generate dials").out;

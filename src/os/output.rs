@@ -1,26 +1,102 @@
-//! Where an output's path leads, and whether it may be written.
+//! Writing an output so that no file is lost: it appears whole or not at all, and never replaces
+//! an input.
 
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 use same_file::Handle;
+use tempfile::NamedTempFile;
 
+use super::cleanup::{Cleanup, register};
 use crate::{Error, Result};
+
+/// An output file that takes its name only once it is whole.
+pub struct PendingFile {
+    path: PathBuf,
+    writer: BufWriter<File>,
+    /// Absent for a device, a pipe or an open descriptor, which is written in place.
+    draft: Option<(NamedTempFile, Cleanup)>,
+}
+
+impl PendingFile {
+    /// Starts a draft beside `path`. A file already at `path` stays as it is until the commit.
+    pub fn create(path: &Path) -> Result<Self> {
+        Self::open(path).map_err(|cause| Error::writing(path.display(), &cause))
+    }
+
+    fn open(path: &Path) -> io::Result<Self> {
+        let path = match Destination::of(path)? {
+            Destination::File(path) => path,
+            Destination::Stream(stream) => {
+                let writer = BufWriter::new(stream.open()?);
+                return Ok(Self { path: path.into(), writer, draft: None });
+            }
+        };
+        let folder = path.parent().ok_or(io::ErrorKind::InvalidFilename)?;
+        let (draft, cleanup) = register(|| {
+            let mut builder = tempfile::Builder::new();
+            let create = |name: &Path| File::create_new(name);
+            let draft = builder.prefix(".puzzlesat-").make_in(folder, create)?;
+            let draft_path = draft.path().to_owned();
+            Ok((draft, move || drop(fs::remove_file(&draft_path))))
+        })?;
+        if let Ok(existing) = fs::metadata(&path) {
+            draft.as_file().set_permissions(existing.permissions())?;
+        }
+        let writer = BufWriter::with_capacity(1 << 16, draft.as_file().try_clone()?);
+        Ok(Self { path, writer, draft: Some((draft, cleanup)) })
+    }
+
+    /// Where the bytes are going for now.
+    pub(crate) fn draft_path(&self) -> &Path {
+        self.draft.as_ref().map_or(&self.path, |(draft, _)| draft.path())
+    }
+
+    /// Gives the draft its name.
+    pub fn commit(mut self) -> Result<()> {
+        let mut finish = || -> io::Result<()> {
+            self.writer.flush()?;
+            if let Some((draft, _cleanup)) = self.draft.take() {
+                draft.as_file().sync_all()?;
+                draft.persist(&self.path)?;
+            }
+            Ok(())
+        };
+        finish().map_err(|cause| Error::writing(self.path.display(), &cause))
+    }
+
+    /// Writes `text` as the whole file and commits it.
+    pub fn commit_text(mut self, text: &str) -> Result<()> {
+        self.write_all(text.as_bytes()).map_err(|e| Error::writing(self.path.display(), &e))?;
+        self.commit()
+    }
+}
+
+impl Write for PendingFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.writer.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.writer.flush()
+    }
+}
 
 /// Whether the path is `-`, which stands for standard input or standard output.
 pub fn is_standard_stream(path: &Path) -> bool {
     path == Path::new("-")
 }
 
-pub(super) enum Destination {
+/// Where an output's path leads.
+enum Destination {
     /// An ordinary file to create or replace, with all links followed, so that they stay links.
     File(PathBuf),
     Stream(Stream),
 }
 
-/// What is written to as it is, and never replaced or truncated.
-pub(super) enum Stream {
+/// An output that is written in place, and never replaced or truncated.
+enum Stream {
     /// One that this process was started with, as `/dev/stdout` or `/dev/fd/3` names it.
     #[cfg(unix)]
     Descriptor(std::os::fd::RawFd),
@@ -29,10 +105,10 @@ pub(super) enum Stream {
 }
 
 impl Destination {
-    pub(super) fn of(path: &Path) -> io::Result<Self> {
+    fn of(path: &Path) -> io::Result<Self> {
         const MOST_LINKS: usize = 40;
         let mut path = std::path::absolute(path)?;
-        // One link at a time, because that of a descriptor leads on to the file behind it.
+        // Links are followed one at a time, because a descriptor's link leads on to its file.
         for _ in 0..MOST_LINKS {
             let folder = fs::canonicalize(path.parent().ok_or(io::ErrorKind::IsADirectory)?)?;
             #[cfg(unix)]
@@ -61,7 +137,7 @@ impl Stream {
         (folder.starts_with("/proc") && folder.ends_with("fd")).then(|| Self::Special(path.into()))
     }
 
-    pub(super) fn open(&self) -> io::Result<File> {
+    fn open(&self) -> io::Result<File> {
         match self {
             // A copy shares the position, so what others write before and after stays whole.
             #[cfg(unix)]
@@ -102,18 +178,34 @@ pub fn check_output(output: &Path, inputs: &[impl AsRef<Path>]) -> Result<()> {
     )))
 }
 
-/// As [`check_output`], and refuses to put an SVG picture in the place of a file of another type.
+/// As [`check_output`], for an SVG picture. It may neither replace a file of another type nor have
+/// the name of one.
 pub fn check_picture(output: &Path, inputs: &[impl AsRef<Path>]) -> Result<()> {
+    const OTHER_FORMATS: [&str; 20] = [
+        "apng", "avif", "bmp", "emf", "eps", "gif", "heic", "ico", "jpeg", "jpg", "jxl", "mp4",
+        "pdf", "png", "ppm", "ps", "tif", "tiff", "webm", "webp",
+    ];
     check_output(output, inputs)?;
-    match Destination::of(output) {
-        Ok(Destination::File(path)) if !is_standard_stream(output) && is_other_than_svg(&path) => {
-            Err(Error::input(format!(
-                "{} exists and is not an SVG picture, so it is left alone; name another file",
-                output.display()
-            )))
-        }
-        _ => Ok(()),
+    if is_standard_stream(output) {
+        return Ok(());
     }
+    if let Ok(Destination::File(path)) = Destination::of(output)
+        && is_other_than_svg(&path)
+    {
+        return Err(Error::input(format!(
+            "{} exists and is not an SVG picture, so it is left alone; name another file",
+            output.display()
+        )));
+    }
+    let ending = output.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    if OTHER_FORMATS.contains(&&*ending) {
+        return Err(Error::input(format!(
+            "the picture is SVG, not {}; name it {}",
+            ending.to_uppercase(),
+            output.with_extension("svg").display()
+        )));
+    }
+    Ok(())
 }
 
 /// Whether there is a file with something in it, and neither its name nor its start says SVG.
