@@ -6,7 +6,6 @@ mod estimate;
 mod facts;
 mod formula;
 mod lit;
-mod naming;
 pub(crate) mod readable;
 pub(crate) mod solver;
 mod workload;

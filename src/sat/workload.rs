@@ -1,5 +1,6 @@
 //! What the solvers of a job were given, and what it took them.
 
+use std::ops::Add;
 use std::time::Duration;
 
 /// How large a formula is.
@@ -15,6 +16,18 @@ pub(crate) struct Size {
 pub(crate) struct Effort {
     pub conflicts: u64,
     pub decisions: u64,
+}
+
+impl Add for Effort {
+    type Output = Self;
+
+    /// The sums saturate, because a program may print any number.
+    fn add(self, other: Self) -> Self {
+        Self {
+            conflicts: self.conflicts.saturating_add(other.conflicts),
+            decisions: self.decisions.saturating_add(other.decisions),
+        }
+    }
 }
 
 /// Sums over all the formulas of a job.
@@ -46,9 +59,7 @@ impl Workload {
         self.size.clauses += size.clauses;
         self.size.literals += size.literals;
         if let Some(effort) = effort {
-            let total = self.effort.get_or_insert_default();
-            total.conflicts += effort.conflicts;
-            total.decisions += effort.decisions;
+            self.effort = Some(self.effort.unwrap_or_default() + effort);
         }
         self
     }

@@ -90,15 +90,17 @@ fn projected_models_are_the_solutions() {
 }
 
 #[test]
-fn a_long_projection_is_one_line_of_the_header_and_is_read_back() {
+fn a_long_projection_is_one_line_after_the_counts_and_is_read_back() {
     let desk = Desk::new();
     let dials = [vec![vec![]; 15], vec![vec![vec![42; 1000]]]].concat();
     desk.write("wide.json", serde_json::json!(dials).to_string());
     let cnf = desk.run("export wide.json --encoding textbook --projection show").exits(0).out;
-    let (header, clauses) = cnf.split_once("\np cnf ").unwrap();
-    assert!(header.contains("\nc t pmc\n") && !clauses.contains('c'));
-    assert_eq!(projection(header, "c p show ").len(), 15_000);
-    assert!(header.lines().any(|line| line.len() > 1 << 16));
+    let (header, rest) = cnf.split_once("\np cnf ").unwrap();
+    // DPMC needs the counts before the projection.
+    let (_counts, shown, clauses) = rest.splitn(3, '\n').collect_tuple().unwrap();
+    assert!(header.ends_with("\nc t pmc") && !clauses.contains('c'));
+    assert_eq!(projection(shown, "c p show ").len(), 15_000);
+    assert!(shown.len() > 1 << 16);
     desk.write("f.cnf", &cnf);
     desk.write("f.out", format!("SAT\n{}0\n", words(&model(&cnf).unwrap())));
     desk.run("decode f.cnf f.out --json").exits(0);
@@ -183,11 +185,17 @@ fn every_form_of_solver_output_is_read() {
         (format!("s SATISFIABLE\nv {sparse}\n"), 0, "solved"),
         (format!("s SATISFIABLE\nv {all}0\n").repeat(2) + "s UNSATISFIABLE\n", 0, "solved"),
         (format!("c Answer: 1\nv {all}0\nc Answer: 2\nv {all}0\ns SATISFIABLE\n"), 0, "solved"),
+        // PySAT's list, by `print` and by `pprint`.
+        (format!("True\n{literals:?}\n"), 0, "solved"),
+        (format!("[{}]\n", literals.iter().join(",\n ")), 0, "solved"),
         ("s UNSATISFIABLE\n".into(), 1, "over_bound"),
         ("UNSAT\n".into(), 1, "over_bound"),
         ("s UNKNOWN\n".into(), 3, "unknown"),
         ("s INDETERMINATE\n".into(), 3, "unknown"),
         ("INDET\n".into(), 3, "unknown"),
+        ("c UNKNOWN\n".into(), 3, "unknown"),
+        ("timeout\n".into(), 3, "unknown"),
+        ("c Gimsatul\nc\nc0  conflicts: 12\nc exit 0\n".into(), 3, "unknown"),
     ] {
         desk.write("f.out", output);
         let result = desk.run("decode f.cnf f.out --json").exits(status).json();
@@ -221,6 +229,8 @@ fn a_bad_model_is_called_truncated_foreign_or_wrong() {
         ("s SATISFIABLE\nv 1 x 0\n".into(), 2, "\"x\" is not a literal"),
         ("s SATISFIABLE\ns UNSATISFIABLE\n".into(), 2, "contradicts"),
         ("hello\n".into(), 2, "no verdict"),
+        ("cadical: not found\n".into(), 2, "no verdict"),
+        (format!("[{}, ", literals[..3].iter().join(", ")), 2, "truncated"),
     ] {
         desk.write("f.out", output);
         assert_eq!(desk.run("decode f.cnf f.out").exits(status).says(message).out, "");

@@ -87,7 +87,7 @@ fn real_solvers_report_their_effort() {
 #[test]
 #[ignore = "needs sat4j"]
 fn sat4j_takes_a_projected_export() {
-    let script = "puzzlesat export dials.json --projection -o f.cnf
+    let script = "puzzlesat export dials.json --projection ind -o f.cnf
         java -jar $(which sat4j) f.cnf | puzzlesat decode f.cnf -";
     Desk::new().shell(script).exits(0).prints("Solved");
 }
@@ -162,7 +162,8 @@ fn a_solver_that_misbehaves_is_caught() {
         ("kill -SEGV $$", 4, "crashed"),
         ("echo 'out of cheese' >&2; exit 1", 4, "exit status 1; it said: out of cheese"),
         ("echo rubbish", 4, "no usable answer"),
-        ("true", 4, "no usable answer"),
+        ("echo 'c banner'; exit 1", 4, "exit status 1"),
+        ("exit 10", 4, "exit status 10"),
         ("echo 's SATISFIABLE'; echo 'v 0'; exit 10", 4, "false model"),
         ("echo 's SATISFIABLE'; echo 'v 1 2'; exit 10", 4, "truncated"),
         ("echo 's UNSATISFIABLE'; exit 20", 4, "the dials were called unsolvable, but the turns"),
@@ -172,6 +173,36 @@ fn a_solver_that_misbehaves_is_caught() {
     }
     desk.run(&with_script(&desk, "echo 's INDETERMINATE'; exit 15", "")).exits(3).prints("gave up");
     desk.assert_tidy();
+}
+
+#[test]
+fn a_solver_that_meets_a_limit_is_not_called_wrong() {
+    let desk = Desk::new();
+    for (script, message) in [
+        ("kill -KILL $$", "ended from outside"),
+        ("echo 's SATISFIABLE'; echo 'v 1 2'; kill -KILL $$", "ended from outside"),
+        ("sh -c 'kill -KILL $$'; exit $?", "ended from outside"),
+        ("kill -XCPU $$", "ended from outside"),
+        ("exit 124", "ended from outside"),
+        // Z3, and Gimsatul with and without its messages.
+        ("echo timeout", "gave up"),
+        ("echo 'c Gimsatul'; echo c; echo 'c0  conflicts: 12'; echo 'c exit 0'", "gave up"),
+        ("true", "gave up"),
+    ] {
+        desk.run(&with_script(&desk, script, "")).exits(3).prints(message);
+    }
+    desk.assert_tidy();
+}
+
+#[test]
+fn a_proof_is_asked_for_as_text() {
+    for name in ["cadical", "kissat"] {
+        let desk = Desk::new();
+        desk.write("script", "#!/bin/sh\necho \"$@\" >> arguments; echo s UNSATISFIABLE");
+        desk.shell(&format!("cp script {name}; chmod +x {name}")).exits(0);
+        desk.run(&format!("solve dials.json --target 9 --solver ./{name} --proof p"));
+        assert!(desk.read("arguments").contains(".cnf --no-binary "), "{name}");
+    }
 }
 
 /// A launcher that ignores polite requests, with a worker of its own.

@@ -209,6 +209,8 @@ fn answers_are_read_in_every_form_and_held_against_the_replay() {
     let (line, lines) = (literals.iter().join(" "), literals.iter().join("\nv "));
     let z3 = values().map(|(holds, number)| format!("(define-fun k!{number} () Bool\n  {holds})"));
     let (z3, zeros) = (z3.format("\n").to_string(), "0".repeat(bits.len()));
+    let all_false = (1..=bits.len()).map(|number| format!("-{number}")).join(" ");
+    let worse_z3 = z3.replace("true", "false");
     let decode = |output: &str| {
         desk.write("out", output);
         desk.run("decode f out")
@@ -219,16 +221,27 @@ fn answers_are_read_in_every_form_and_held_against_the_replay() {
         format!("o 7\nv {zeros}\no 5\nv {bits}\ns OPTIMUM FOUND\n"),
         format!("s OPTIMUM FOUND\nv {lines}\nv 0\n"),
         format!("sat\n{z3}\n   5\n"),
+        // `rc2.py -e` lists the optimal model first, and Z3's `opt.dump_models` lists it last.
+        format!("s OPTIMUM FOUND\no 5\nv {bits}\nv {zeros}\nc cost: 6\nv {zeros}\n"),
+        format!("s OPTIMUM FOUND\no 5\nv {line}\nv {all_false}\n"),
+        format!("o 5\nv {lines}\nv 0\nv {all_false} 0\ns OPTIMUM FOUND\n"),
+        format!("{worse_z3}\n\n{z3}\n\nsat\n   5\n"),
+        format!("{worse_z3}\n\n{z3}\n\nsat\n{z3}\n   5\n"),
     ] {
         decode(&optimal).exits(0).prints("Solved: 5").prints("optimal: the solver says");
     }
-    for valid in
-        [format!("o 6\nv {bits}\n"), format!("s UNKNOWN\nv {bits}"), format!("sat\n{z3}\n  [3:5]")]
-    {
+    for valid in [
+        format!("{literals:?}\n"),
+        format!("o 6\nv {bits}\n"),
+        format!("s UNKNOWN\nv {bits}"),
+        format!("sat\n{z3}\n  [3:5]"),
+    ] {
         decode(&valid).exits(0).prints("does not show it to be optimal");
     }
     decode("unsat\n  [0:1]\n").exits(1).prints("no solution costs 7 or less");
-    decode("o 7\ns UNKNOWN\n").exits(3);
+    for unknown in ["o 7\ns UNKNOWN\n", "c solver\no 7\n", "c solver\n", "timeout\n"] {
+        decode(unknown).exits(3);
+    }
     for (output, status, cause) in [
         ("s OPTIMUM FOUND\no 5\n".into(), 2, "RC2 needs -vv"),
         (format!("s OPTIMUM FOUND\nv {}", &bits[1..]), 2, "line 2: the model is truncated"),

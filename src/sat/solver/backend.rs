@@ -10,7 +10,7 @@ pub(in crate::sat) trait Backend {
 
     fn solve(&mut self, variables: usize, assumptions: &[Lit]) -> Result<Option<Model>>;
 
-    /// A hint, before the first clause: guess true first.
+    /// Asks the solver to try true first when it guesses. It comes before the first clause.
     fn prefer_true(&mut self) {}
 
     fn effort(&self) -> Option<Effort> {

@@ -1,10 +1,14 @@
 //! Reading what a MaxSAT solver printed: the `s`, `o` and `v` lines of the MaxSAT Evaluation, with a
 //! model of bits or of literals, or the definitions that `z3 -model` prints.
+//!
+//! An output may hold several models. A new `o` line announces a better one, which replaces the
+//! last. Further models after one `o` line are skipped, because `rc2.py -e` lists the optimal one
+//! first. Z3 prints no `o` lines, and each of its models is better than the one before.
 
 use std::io::Read;
 
-use super::output::{self, Answer};
-use crate::{Cost, Error, Result};
+use super::output::{self, Answer, LineCount};
+use crate::{Cost, Result};
 
 /// What a solver says about its model. None of it is checked.
 #[derive(Clone, Copy, Default)]
@@ -23,36 +27,67 @@ enum Claim {
 
 /// Reads the `output`, called `name`, for a formula whose clauses name the last of its `variables`.
 pub(crate) fn read(name: &str, output: impl Read, variables: usize) -> Result<(Answer, Pricing)> {
-    let failed = |cause| Error::reading(name, &cause);
-    let refuse = |line: usize, cause: &str| Error::input(format!("{name}, line {line}: {cause}"));
-    let mut reader = Reader::default();
-    for line in output::lines(output).map_err(failed)? {
-        reader.line += 1;
-        let read = reader.read_line(line.map_err(failed)?.trim());
-        read.map_err(|cause| refuse(reader.line, cause))?;
-    }
+    let mut reader = Reader { variables, ..Reader::default() };
+    let count =
+        output::read_lines(name, output, |number, line| Ok(reader.read_line(number, line)?))?;
     let pricing = Pricing { cost: reader.cost, optimal: reader.claim == Some(Claim::Optimal) };
-    let line = reader.model_line.unwrap_or(reader.line.max(1));
-    Ok((reader.answer(variables).map_err(|cause| refuse(line, &cause))?, pricing))
+    let line = reader.model.last_line.unwrap_or(count.all);
+    let answer = reader.answer(&count).map_err(|cause| output::error_at(name, line, &cause))?;
+    Ok((answer, pricing))
+}
+
+/// The words of one model, which may fill several lines.
+#[derive(Default)]
+struct ModelText {
+    words: String,
+    last_line: Option<usize>,
+    /// How many characters the words have, if they are all bits.
+    bits: usize,
+    has_literals: bool,
+    /// Whether the solver has gone on to list other models.
+    is_closed: bool,
+}
+
+impl ModelText {
+    fn push(&mut self, line: usize, words: &str) {
+        self.words.extend([words, "\n"]);
+        self.last_line = Some(line);
+        self.bits += words.len();
+        self.has_literals |= !words.bytes().all(|byte| b"01".contains(&byte));
+    }
+
+    /// Whether a line of `words` is the start of another model.
+    fn ends_before(&self, words: &str, variables: usize) -> bool {
+        if !self.has_literals {
+            return self.bits == variables;
+        }
+        // RC2 prints no closing 0, but starts every model with the same variable.
+        self.words.ends_with(" 0\n")
+            || self.words.ends_with("\n0\n")
+            || first_variable(words) == first_variable(&self.words)
+    }
+}
+
+fn first_variable(literals: &str) -> Option<&str> {
+    literals.split_whitespace().next().map(|literal| literal.trim_start_matches('-'))
 }
 
 #[derive(Default)]
 struct Reader {
-    line: usize,
+    variables: usize,
     claim: Option<Claim>,
     cost: Option<Cost>,
-    /// The words of the latest model, line by line, and the last of those lines.
-    model: String,
-    model_line: Option<usize>,
-    /// Whether a cost has come since, so that more `v` lines are a better model.
-    model_is_over: bool,
+    model: ModelText,
+    /// Whether the next values start a better model.
+    expects_better: bool,
+    /// Whether the verdict or the model is in Z3's form.
     is_z3: bool,
     /// The variable whose value Z3 gives on the next line.
     defined: Option<String>,
 }
 
 impl Reader {
-    fn read_line(&mut self, line: &str) -> Result<(), &'static str> {
+    fn read_line(&mut self, number: usize, line: &str) -> Result<(), &'static str> {
         let (key, rest) = line.split_once([' ', '\t']).unwrap_or((line, ""));
         match (key, rest.trim_start()) {
             ("s", "OPTIMUM FOUND") => self.read_claim(Claim::Optimal)?,
@@ -60,19 +95,20 @@ impl Reader {
             ("s", "UNSATISFIABLE") | ("unsat", "") => self.read_claim(Claim::Unsatisfiable)?,
             ("s", "UNKNOWN") | ("unknown" | "timeout", "") => self.read_claim(Claim::Unknown)?,
             ("sat", "") => {
-                self.is_z3 = true;
+                (self.is_z3, self.expects_better) = (true, true);
                 self.read_claim(Claim::Satisfiable)?;
             }
             ("o", cost) => {
                 let cost = cost.split_whitespace().next().and_then(|cost| cost.parse().ok());
                 self.cost = Some(cost.ok_or("this `o` line has no cost")?);
-                self.model_is_over = true;
+                self.expects_better = true;
             }
-            ("v", words) => {
-                if std::mem::take(&mut self.model_is_over) {
-                    self.model.clear();
+            ("v", words) if !words.is_empty() => {
+                self.start_model_if_better();
+                self.model.is_closed |= self.model.ends_before(words, self.variables);
+                if !self.model.is_closed {
+                    self.model.push(number, words);
                 }
-                self.extend_model(&[words, "\n"]);
             }
             ("(define-fun", rest) => {
                 let variable = rest.strip_prefix("k!").and_then(|rest| rest.split(' ').next());
@@ -80,9 +116,14 @@ impl Reader {
             }
             ("true)" | "false)", "") => {
                 if let Some(variable) = self.defined.take() {
-                    self.extend_model(&[if key == "true)" { " " } else { " -" }, &variable]);
+                    self.start_model_if_better();
+                    let sign = if key == "true)" { "+" } else { "-" };
+                    self.model.push(number, &format!("{sign}{variable}"));
+                    self.is_z3 = true;
                 }
             }
+            // A blank line ends each model that Z3 prints on its way.
+            ("", _) if self.is_z3 => self.expects_better = true,
             // Z3 ends with the optimum, or with `[least:most]` if it stopped before.
             (word, "") if self.is_z3 && word.parse::<Cost>().is_ok() => {
                 (self.claim, self.cost) = (Some(Claim::Optimal), word.parse().ok());
@@ -92,9 +133,10 @@ impl Reader {
         Ok(())
     }
 
-    fn extend_model(&mut self, pieces: &[&str]) {
-        self.model.extend(pieces.iter().copied());
-        self.model_line = Some(self.line);
+    fn start_model_if_better(&mut self) {
+        if std::mem::take(&mut self.expects_better) {
+            self.model = ModelText::default();
+        }
     }
 
     fn read_claim(&mut self, claim: Claim) -> Result<(), &'static str> {
@@ -105,26 +147,29 @@ impl Reader {
         }
     }
 
-    fn answer(mut self, variables: usize) -> Result<Answer, String> {
-        if self.model.trim().is_empty() {
+    fn answer(self, count: &LineCount) -> Result<Answer, String> {
+        let mut words = self.model.words;
+        if words.is_empty() {
             return match self.claim {
                 Some(Claim::Unsatisfiable) => Ok(Answer::Unsatisfiable),
                 Some(Claim::Unknown) => Ok(Answer::Unknown),
                 Some(_) => Err("there is a verdict but no model: the output is truncated, or the solver was not asked for one (RC2 needs -vv, and Z3 -model)".into()),
-                None => Err("there is no verdict (an `s` line) and no model: the solver was stopped, or this is not its output".into()),
+                // By the rules of the MaxSAT Evaluation, no `s` line means unknown.
+                None if self.cost.is_some() => Ok(Answer::Unknown),
+                None => Ok(count.without_verdict()?),
             };
         }
         if self.claim == Some(Claim::Unsatisfiable) {
             return Err("it says UNSATISFIABLE, yet it has a model".into());
         }
-        if self.model.bytes().all(|byte| b"01\n".contains(&byte)) {
-            self.model.retain(|mark| mark != '\n');
-            return output::model_of_bits(&self.model, variables);
+        if !self.model.has_literals {
+            words.retain(|mark| mark != '\n');
+            return output::model_of_bits(&words, self.variables);
         }
-        // Z3 leaves out variables that do not matter. Its closing cost shows that it was not cut.
-        if self.is_z3 && self.model.starts_with(' ') {
-            self.model.push_str(" 0");
+        // Z3 leaves out the variables that do not matter, and prints no closing 0.
+        if self.is_z3 && !words.ends_with(" 0\n") {
+            words.push('0');
         }
-        output::model_of_literals(&self.model, variables)
+        output::model_of_literals(&words, self.variables)
     }
 }

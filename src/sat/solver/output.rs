@@ -1,6 +1,8 @@
 //! Reading what a solver printed: the competition format, with `s` and `v` lines in either order
-//! among other chatter, or a result file with bare literals. docs/dimacs.md lists the dialects.
+//! among other output, a result file with bare literals, or a Python list.
+//! docs/dimacs.md lists the dialects.
 
+use std::borrow::Cow;
 use std::io::{self, BufRead, BufReader, Read};
 
 use fixedbitset::FixedBitSet;
@@ -37,7 +39,7 @@ fn claim_in(line: &str) -> Option<Claim> {
     match line.strip_prefix("s ").unwrap_or(line).trim_start() {
         "SATISFIABLE" | "SAT" | "sat" => Some(Claim::Satisfiable),
         "UNSATISFIABLE" | "UNSAT" | "unsat" => Some(Claim::Unsatisfiable),
-        "UNKNOWN" | "INDETERMINATE" | "INDET" | "unknown" => Some(Claim::Unknown),
+        "UNKNOWN" | "INDETERMINATE" | "INDET" | "unknown" | "timeout" => Some(Claim::Unknown),
         _ => None,
     }
 }
@@ -47,9 +49,73 @@ fn has_only_numbers(line: &str) -> bool {
     line.contains(is_digit) && line.chars().all(|mark| is_digit(mark) || "- \t".contains(mark))
 }
 
+/// Whether a line is blank or a comment. Gimsatul puts a thread's number right after the `c`.
+pub(super) fn is_comment(line: &str) -> bool {
+    match line.as_bytes() {
+        [] | [b'c'] => true,
+        [b'c', next, ..] => !next.is_ascii_alphabetic(),
+        _ => false,
+    }
+}
+
 /// The lines of what a program wrote.
 pub(super) fn lines(output: impl Read) -> io::Result<impl Iterator<Item = io::Result<String>>> {
     Ok(text_stream(BufReader::new(output.take(MAX_OUTPUT_BYTES)))?.lines())
+}
+
+/// How many lines an output had, and what kind.
+#[derive(Default)]
+pub(super) struct LineCount {
+    pub all: usize,
+    comments: usize,
+    others: usize,
+}
+
+impl LineCount {
+    /// The answer of an output with neither a verdict nor a model. A solver that stops at a limit
+    /// may print nothing but comments.
+    pub fn without_verdict(&self) -> Result<Answer, &'static str> {
+        if self.comments > 0 && self.others == 0 {
+            return Ok(Answer::Unknown);
+        }
+        Err(
+            "there is no verdict (an `s` line) and no model: the solver was stopped, or this is not its output",
+        )
+    }
+}
+
+/// The error for a line of the output called `name`.
+pub(super) fn error_at(name: &str, line: usize, cause: &str) -> Error {
+    Error::input(format!("{name}, line {}: {cause}", line.max(1)))
+}
+
+/// Gives `read_line` each line of the `output` called `name`, trimmed, with its number. A list of
+/// literals, as PySAT prints a model, arrives as `v` lines.
+pub(super) fn read_lines(
+    name: &str,
+    output: impl Read,
+    mut read_line: impl FnMut(usize, &str) -> Result<(), String>,
+) -> Result<LineCount> {
+    let failed = |cause| Error::reading(name, &cause);
+    let (mut count, mut is_in_list) = (LineCount::default(), false);
+    for line in lines(output).map_err(failed)? {
+        let line = line.map_err(failed)?;
+        let mut line = Cow::from(line.trim());
+        count.all += 1;
+        if !is_comment(&line) {
+            count.others += 1;
+        } else if !line.is_empty() {
+            count.comments += 1;
+        }
+        let items = line.strip_prefix('[').or(is_in_list.then_some(&*line));
+        let is_in_item = |mark: char| mark.is_ascii_digit() || "-, ]".contains(mark);
+        if let Some(items) = items.filter(|items| items.chars().all(is_in_item)) {
+            is_in_list = !items.ends_with(']');
+            line = format!("v {}", items.replace(',', " ").replace(']', " 0")).into();
+        }
+        read_line(count.all, &line).map_err(|cause| error_at(name, count.all, &cause))?;
+    }
+    Ok(count)
 }
 
 /// Reads the `output`, called `name`, of a solver that was given that many `variables`. The
@@ -60,21 +126,16 @@ pub(crate) fn read(
     variables: usize,
     highest_used: usize,
 ) -> Result<Answer> {
-    let failed = |cause| Error::reading(name, &cause);
-    let refuse = |line: usize, cause: &str| Error::input(format!("{name}, line {line}: {cause}"));
-    let (mut reader, mut number) = (Reader::new(variables), 0);
-    for line in lines(output).map_err(failed)? {
-        number += 1;
-        reader.read_line(line.map_err(failed)?.trim()).map_err(|cause| refuse(number, &cause))?;
-    }
-    reader.answer(highest_used).map_err(|cause| refuse(number.max(1), cause))
+    let mut reader = Reader::new(variables);
+    let count = read_lines(name, output, |_, line| reader.read_line(line))?;
+    reader.answer(highest_used, &count).map_err(|cause| error_at(name, count.all, cause))
 }
 
 /// A model from its literals, which end in 0 or get as far as the last of the `variables`.
 pub(super) fn model_of_literals(literals: &str, variables: usize) -> Result<Answer, String> {
     let mut reader = Reader { open_lines: 1, ..Reader::new(variables) };
     literals.split_ascii_whitespace().try_for_each(|word| reader.read_literal(word))?;
-    Ok(reader.answer(variables)?)
+    Ok(reader.answer(variables, &LineCount::default())?)
 }
 
 /// A model from a 0 or 1 for each of the `variables`.
@@ -95,8 +156,6 @@ pub(super) fn model_of_bits(bits: &str, variables: usize) -> Result<Answer, Stri
 struct Reader {
     variables: usize,
     claim: Option<Claim>,
-    /// CaDiCaL at a limit says so in a comment, or not at all.
-    gave_up: bool,
     exhausted: bool,
     /// Whether literals need a `v` before them. In a result file they do not: there they come
     /// first (Glucose) or after a bare `SAT` (MiniSat).
@@ -122,7 +181,6 @@ impl Reader {
         let mut words = line.split_ascii_whitespace().peekable();
         let is_bare = !self.needs_prefix && has_only_numbers(line);
         if words.next_if_eq(&"v").is_none() && !is_bare {
-            self.gave_up |= line == "c UNKNOWN";
             self.needs_prefix |= self.claim.is_none() && !line.is_empty();
             return Ok(());
         }
@@ -171,7 +229,7 @@ impl Reader {
         Ok(())
     }
 
-    fn answer(self, highest_used: usize) -> Result<Answer, &'static str> {
+    fn answer(self, highest_used: usize, count: &LineCount) -> Result<Answer, &'static str> {
         let has_literals = self.whole_models + self.open_lines > 0;
         let is_whole = match (self.whole_models, self.open_lines) {
             // Z3 prints one line and no closing 0, in order but without the variables that do not
@@ -194,10 +252,7 @@ impl Reader {
             Some(Claim::Satisfiable) => {
                 Err("the output is truncated: it says SATISFIABLE but has no model")
             }
-            None if self.gave_up => Ok(Answer::Unknown),
-            None => Err(
-                "there is no verdict (an `s` line) and no model: the solver was stopped, or this is not its output",
-            ),
+            None => count.without_verdict(),
         }
     }
 }
