@@ -145,6 +145,26 @@ fn another_sites_page_is_refused() {
 }
 
 #[test]
+fn a_tunnel_to_another_port_works_and_a_refusal_says_why() {
+    let server = Server::start("");
+    let ask = |headers: &str| whole(server.send("GET /api/setup", headers, ""));
+    for host in ["localhost:9000", "127.0.0.1:9000", "[::1]:9000", "localhost", "[::1]"] {
+        assert!(ask(&format!("Host: {host}")).starts_with("HTTP/1.0 200"), "{host}");
+        let answer = ask(&format!("Host: {host}\r\nOrigin: http://{host}"));
+        assert!(answer.starts_with("HTTP/1.0 200"), "{host}");
+    }
+    for (headers, cause) in [
+        ("Host: localhost:9000\r\nOrigin: http://localhost:9001".into(), "Origin is"),
+        (format!("Host: localhost:9000\r\nOrigin: http://127.0.0.1:{}", server.port), "Origin is"),
+        ("Host: example.org:9000\r\nOrigin: http://example.org:9000".into(), "ssh -L"),
+        ("Host: localhost:9000.example.org".into(), "Host is"),
+    ] {
+        let answer = ask(&headers);
+        assert!(answer.starts_with("HTTP/1.0 403") && answer.contains(cause), "{answer}");
+    }
+}
+
+#[test]
 fn a_job_names_no_path_and_no_program() {
     let server = Server::start("");
     for (key, value) in

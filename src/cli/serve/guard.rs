@@ -18,22 +18,38 @@ pub fn refusal(status: StatusCode, message: &str) -> Response {
     (status, [(header::CONTENT_TYPE, "application/json")], line).into_response()
 }
 
-/// Another site's page gives itself away by its `Origin`, or by its `Host` if it has pointed its
-/// own name at this machine.
-fn is_from_our_page(headers: &HeaderMap, port: u16) -> bool {
-    let is_ours = |authority: &str| {
-        let (name, given) = authority.split_once(':').unwrap_or((authority, "80"));
-        ["127.0.0.1", "localhost"].contains(&name) && given == port.to_string()
-    };
+/// Says why a request is not from the workbench's own page, if it is not.
+///
+/// Another site's page shows itself by its `Origin`, or by its `Host` if it has pointed its own name
+/// at this machine. The port may be any, because a tunnel such as `ssh -L` changes it.
+fn check_sender(headers: &HeaderMap, own_port: u16) -> Result<(), String> {
+    const LOOPBACK: [&str; 3] = ["127.0.0.1", "localhost", "[::1]"];
     let text = |name| headers.get(name).map(|value| value.to_str().unwrap_or_default());
-    text(header::HOST).is_some_and(is_ours)
-        && text(header::ORIGIN).is_none_or(|it| it.strip_prefix("http://").is_some_and(is_ours))
+    let host = text(header::HOST).unwrap_or_default();
+    let with_port =
+        host.rsplit_once(':').and_then(|(name, port)| Some((name, port.parse::<u16>().ok()?)));
+    let (name, port) = with_port.unwrap_or((host, 80));
+    if !LOOPBACK.contains(&name) {
+        return Err(format!(
+            "the request's Host is \"{host}\", not localhost, 127.0.0.1 or [::1]; to reach the \
+             workbench from another machine, forward a port with `ssh -L`"
+        ));
+    }
+    let Some(origin) = text(header::ORIGIN) else { return Ok(()) };
+    let is_own_address = port == own_port && origin == format!("http://127.0.0.1:{own_port}");
+    if origin == format!("http://{host}") || is_own_address {
+        return Ok(());
+    }
+    Err(format!("the request's Origin is \"{origin}\", not \"http://{host}\""))
 }
 
 pub async fn guard(State(port): State<u16>, request: Request, next: Next) -> Response {
-    let mut response = match is_from_our_page(request.headers(), port) {
-        true => next.run(request).await,
-        false => refusal(StatusCode::FORBIDDEN, "the workbench answers only its own page"),
+    let mut response = match check_sender(request.headers(), port) {
+        Ok(()) => next.run(request).await,
+        Err(cause) => refusal(
+            StatusCode::FORBIDDEN,
+            &format!("the workbench answers only its own page: {cause}"),
+        ),
     };
     let headers = [
         (header::CONTENT_SECURITY_POLICY, POLICY),
