@@ -1,4 +1,7 @@
-//! Working out the table of lower bounds that certifies an optimum. Nobody need trust this.
+//! Computes the table of lower bounds that certifies an optimum. The checker verifies the table, so
+//! this code need not be trusted.
+//!
+//! If the cheapest way to a state costs `g`, then at least the optimum less `g` remains from there.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -10,10 +13,9 @@ use crate::checker::lower_bounds::{self, BYTES_PER_ENTRY, PricedMoves};
 use crate::puzzle::{Optimality, State};
 use crate::{Budget, Cost, Error, Result};
 
-/// A state that it costs `g` to reach has at least the optimum less `g` still to come.
 pub(super) struct BoundTable<M> {
     pub space: M,
-    /// How many states, and how many moves, it takes to give up.
+    /// No table is written if it takes more states or more moves than these.
     pub most_states: usize,
     pub most_moves: usize,
 }
@@ -23,7 +25,7 @@ impl<M: PricedMoves> Optimality for BoundTable<M> {
         "lower-bounds.txt"
     }
 
-    /// Dijkstra's algorithm over the plain rules, as far as states cost less than the optimum.
+    /// Runs Dijkstra's algorithm over the rules, on the states that cost less than the optimum.
     fn evidence(&self, cost: Cost, budget: &Budget) -> Result<Option<Vec<String>>> {
         let starts = self.space.starts().into_iter();
         let mut cheapest: FxHashMap<State, Cost> = starts.map(|start| (start, 0)).collect();

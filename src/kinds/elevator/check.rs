@@ -1,4 +1,4 @@
-//! The rules, plainly: replaying a plan, and finding a first move.
+//! The checker, which replays a plan by the rules. It shares no logic with the engines.
 
 use std::collections::BTreeMap;
 
@@ -16,7 +16,7 @@ pub(super) fn at_start(facility: &Facility) -> Vec<Floors> {
     facility.places().map(|place| [place.generator, place.microchip]).collect()
 }
 
-/// A pair whose microchip is fried, and one whose generator does it.
+/// Finds a pair whose microchip is fried, and a pair whose generator fries it.
 pub(super) fn fried(pairs: &[Floors]) -> Option<(usize, usize)> {
     let generators: BTreeMap<Floor, usize> = pairs.iter().map(|pair| pair[0]).zip(0..).collect();
     pairs.iter().enumerate().find_map(|(victim, &[generator, microchip])| {
@@ -24,7 +24,8 @@ pub(super) fn fried(pairs: &[Floors]) -> Option<(usize, usize)> {
     })
 }
 
-/// Shows `watch` the elevator and the pairs at the start and after each step that can be made.
+/// Returns the cost of a valid plan, or names the first rule that it breaks. `watch` is called with
+/// the positions at the start and after each step that can be made.
 pub(super) fn replay(
     facility: &Facility,
     plan: &Plan,
@@ -34,7 +35,7 @@ pub(super) fn replay(
     let items = || (0..facility.pairs.len()).cartesian_product(Item::BOTH);
     let by_label: BTreeMap<String, (usize, Item)> =
         items().map(|(pair, item)| (label(pair, item), (pair, item))).collect();
-    let harm = |pairs: &[Floors]| {
+    let frying = |pairs: &[Floors]| {
         fried(pairs).map(|(victim, other)| {
             let (generator, microchip) =
                 (label(other, Item::Generator), label(victim, Item::Microchip));
@@ -44,8 +45,8 @@ pub(super) fn replay(
 
     let (mut elevator, mut pairs) = (facility.start, at_start(facility));
     watch(elevator, &pairs);
-    if let Some(harm) = harm(&pairs) {
-        return Err(Error::wrong(format!("at the start, {harm}")));
+    if let Some(frying) = frying(&pairs) {
+        return Err(Error::wrong(format!("at the start, {frying}")));
     }
     for (step, number) in plan.steps.iter().zip(1..) {
         let broken = |rule: String| Err(Error::wrong(format!("step {number}: {rule}")));
@@ -79,8 +80,8 @@ pub(super) fn replay(
         }
         elevator = to as Floor - 1;
         watch(elevator, &pairs);
-        if let Some(harm) = harm(&pairs) {
-            return broken(harm);
+        if let Some(frying) = frying(&pairs) {
+            return broken(frying);
         }
     }
     match items().find(|&(pair, item)| pairs[pair][item as usize] != facility.top()) {
@@ -93,20 +94,20 @@ pub(super) fn replay(
     }
 }
 
-/// A safe ride from the start, if there is one.
+/// A safe step from the start, if there is one.
 ///
-/// Within any safe load lies a safe one of these: a single item, a pair, or the generators of the
-/// lone microchips on the far floor.
+/// Only a small_loads loads need trying, because every safe load contains a safe one that is a single item,
+/// a pair, or the generators of the lone microchips on the destination floor.
 pub(super) fn first_move(facility: &Facility) -> Option<Step> {
     let (from, start) = (facility.start, at_start(facility));
-    let unlike = (0..start.len()).unique_by(|&pair| start[pair]);
-    let few = unlike
+    let distinct = (0..start.len()).unique_by(|&pair| start[pair]);
+    let small_loads = distinct
         .cartesian_product(Halves::ALL)
         .map(|(pair, halves)| halves.items().iter().map(|&item| (pair, item)).collect_vec());
     (0..facility.floors).filter(|to| to.abs_diff(from) == 1).find_map(|to| {
-        let awaited =
+        let required =
             start.iter().positions(|pair| pair[1] == to).map(|pair| (pair, Item::Generator));
-        let load = few.clone().chain([awaited.collect()]).find(|load| {
+        let load = small_loads.clone().chain([required.collect()]).find(|load| {
             let mut pairs = start.clone();
             let mut board = |&(pair, item): &(usize, Item)| {
                 std::mem::replace(&mut pairs[pair][item as usize], to) == from

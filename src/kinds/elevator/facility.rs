@@ -26,7 +26,7 @@ pub(crate) struct Facility {
     pub(super) capacity: usize,
     pub(super) start: Floor,
     pub(super) pairs: Vec<Pair>,
-    /// How many of the pairs, the last ones, come from `--extra-pairs` and not from the file.
+    /// How many of the pairs, the last ones, come from the rule `extra_pairs` and not from the file.
     pub(super) extra_pairs: usize,
 }
 
@@ -35,7 +35,7 @@ impl Facility {
         self.floors - 1
     }
 
-    /// The capacity, as far as there are items to fill it.
+    /// The capacity, or the number of items if that is less.
     pub(super) fn largest_load(&self) -> usize {
         self.capacity.min(2 * self.pairs.len())
     }
@@ -48,8 +48,8 @@ impl Facility {
         self.places().all(|place| place == Place::together(self.top()))
     }
 
-    /// Why the start is no state to set out from, if it is not.
-    pub(super) fn flaw_of_start(&self) -> Option<String> {
+    /// If the start already fries a microchip, says which one.
+    pub(super) fn unsafe_start(&self) -> Option<String> {
         let mut generator_on = vec![None; self.floors];
         for pair in self.pairs.iter().rev() {
             generator_on[pair.place.generator] = Some(pair);

@@ -1,10 +1,10 @@
-//! Random facilities like the published ones: most pairs together on the lower floors, a few with
-//! the microchip one floor above its generator.
+//! Random starts like the published ones: most pairs are together on the lower floors, and a few
+//! have the microchip one floor above its generator. A search confirms whether a start is solvable.
 
 use super::facility::{Facility, Pair, USUAL_CAPACITY, USUAL_FLOORS};
 use super::parse::limits::{limit_floors, limit_pairs};
 use super::place::Place;
-use super::search::{Outlook, outlook};
+use super::search::{Solvability, greedy};
 use crate::{Budget, Error, Random, Recipe, Result, Solutions};
 
 const USUAL_PAIRS: usize = 5;
@@ -38,13 +38,13 @@ pub(super) fn facility(recipe: &Recipe, budget: &Budget) -> Result<Facility> {
             ));
         }
     };
-    // A plan has a few steps for each pair and floor; a dead end worth having is found quickly.
-    let most_states = if solvable { 20_000 + 200 * (pairs * floors) as u64 } else { 2000 };
+    // A plan has a few steps for each pair and floor. An unsolvable start should be quick to refute.
+    let most_states = if solvable { 20_000 + 200 * pairs * floors } else { 2000 };
     let mut random = Random::new(recipe.seed);
     let names = names(pairs, &mut random);
     for attempt in 0..ATTEMPTS {
         budget.check()?;
-        // Some rules and sizes are met only by unusual starts, and small ones only by dull ones.
+        // Later attempts accept unusual or trivial starts, since some rules and sizes have no others.
         let is_early = attempt < ATTEMPTS / 2;
         let places = if solvable && is_early {
             usual_places(pairs, floors, &mut random)
@@ -65,16 +65,16 @@ pub(super) fn facility(recipe: &Recipe, budget: &Budget) -> Result<Facility> {
             extra_pairs: 0,
         };
         let facility = facility.under(&recipe.rules)?;
-        let fries = facility.flaw_of_start().is_some();
+        let fries = facility.unsafe_start().is_some();
         if fries && !solvable && !is_early {
             return Ok(facility);
         }
         if fries || facility.is_done() {
             continue;
         }
-        match outlook(&facility, most_states, budget)? {
-            Outlook::Solvable if solvable => return Ok(facility),
-            Outlook::Unsolvable { states } if !solvable && (states > 4 || !is_early) => {
+        match greedy(&facility, most_states, budget)? {
+            Solvability::Solvable if solvable => return Ok(facility),
+            Solvability::Unsolvable { states } if !solvable && (states > 4 || !is_early) => {
                 return Ok(facility);
             }
             _ => {}
@@ -98,6 +98,7 @@ fn names(count: usize, random: &mut Random) -> Vec<String> {
     names
 }
 
+/// A safe start like the published ones.
 fn usual_places(pairs: usize, floors: usize, random: &mut Random) -> Vec<Place> {
     let under_top = floors - 1;
     let generator = random.below(under_top.saturating_sub(1));
@@ -120,18 +121,21 @@ fn usual_places(pairs: usize, floors: usize, random: &mut Random) -> Vec<Place> 
 fn any_places(pairs: usize, floors: usize, random: &mut Random) -> Vec<Place> {
     let mut order: Vec<usize> = (0..floors).collect();
     random.shuffle(&mut order);
-    let (guarded, bare) = order.split_at(1 + random.below(floors - 1));
+    let (with_generators, without_generators) = order.split_at(1 + random.below(floors - 1));
     let split_percent = random.below(101);
     let scattered = if random.chance(50) { pairs } else { 1 + random.below(pairs) };
     let place = |_| {
-        let generator = guarded[random.below(guarded.len())];
-        let microchip =
-            if random.chance(split_percent) { bare[random.below(bare.len())] } else { generator };
+        let generator = with_generators[random.below(with_generators.len())];
+        let microchip = if random.chance(split_percent) {
+            without_generators[random.below(without_generators.len())]
+        } else {
+            generator
+        };
         Place { generator, microchip }
     };
     (0..scattered)
         .map(place)
-        .chain(std::iter::repeat(Place::together(guarded[0])))
+        .chain(std::iter::repeat(Place::together(with_generators[0])))
         .take(pairs)
         .collect()
 }

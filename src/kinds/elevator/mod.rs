@@ -1,7 +1,6 @@
 //! The elevator: bring generators and microchips to the top floor without frying a chip.
 
 mod check;
-mod clearing;
 mod draw;
 mod encode;
 mod facility;
@@ -11,6 +10,7 @@ mod place;
 mod plan;
 mod rules;
 mod search;
+mod shared_bound;
 mod write;
 
 pub(crate) use self::facility::Facility;

@@ -1,4 +1,4 @@
-//! Items, and where the two of a pair are.
+//! Floors, items, and the places where the two halves of a pair can be.
 
 /// A floor, counted from 0. Files and results count from 1.
 pub(super) type Floor = usize;
@@ -21,7 +21,7 @@ impl Item {
     }
 }
 
-/// What a pair sends along on a ride.
+/// Which halves of a pair a step carries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Halves {
     Generator,
@@ -70,11 +70,12 @@ impl Place {
         self.generator != self.microchip
     }
 
+    /// Whether `halves` are on `floor`.
     pub fn has(self, halves: Halves, floor: Floor) -> bool {
         self.after(halves, floor) == self
     }
 
-    /// The place once `halves` has ridden to a floor.
+    /// The place after `halves` are carried to a floor.
     pub fn after(self, halves: Halves, to: Floor) -> Self {
         match halves {
             Halves::Generator => Self { generator: to, ..self },

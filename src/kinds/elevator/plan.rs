@@ -1,11 +1,11 @@
-//! Plans, and putting names to the rides that the engines find for nameless pairs.
+//! Plans, and how the engines, for which pairs have no names, turn their steps into one.
 
 use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use smallvec::SmallVec;
 
-use super::facility::Facility;
+use super::facility::{Facility, Pair};
 use super::place::{Floor, Halves, Item, Place};
 use crate::{Error, Result};
 
@@ -23,7 +23,7 @@ pub(super) struct Step {
     pub carry: Labels,
 }
 
-/// The names of a load. They are shared, or copying them would take as long as the search.
+/// The names of the items in a load. They are shared, because copying them would take as long as the search.
 type Labels = SmallVec<[Arc<str>; 2]>;
 
 fn write_labels<S: Serializer>(labels: &Labels, out: S) -> Result<S::Ok, S::Error> {
@@ -34,28 +34,21 @@ fn read_labels<'a, D: Deserializer<'a>>(input: D) -> Result<Labels, D::Error> {
     Ok(Vec::<String>::deserialize(input)?.into_iter().map(Arc::from).collect())
 }
 
-/// A plan in the making, which knows where it has left each pair.
-pub(super) struct Journey<'a> {
+/// Builds a plan step by step, and keeps track of where each pair is.
+pub(super) struct PlanBuilder<'a> {
     facility: &'a Facility,
     labels: Vec<[Arc<str>; 2]>,
     places: Vec<Place>,
-    to: Floor,
+    elevator: Floor,
     plan: Plan,
 }
 
-impl<'a> Journey<'a> {
+impl<'a> PlanBuilder<'a> {
     pub fn new(facility: &'a Facility) -> Self {
-        Self {
-            facility,
-            labels: facility
-                .pairs
-                .iter()
-                .map(|pair| Item::BOTH.map(|item| pair.label(item).into()))
-                .collect(),
-            places: facility.places().collect(),
-            to: facility.start,
-            plan: Plan::default(),
-        }
+        let labels_of = |pair: &Pair| Item::BOTH.map(|item| pair.label(item).into());
+        let labels = facility.pairs.iter().map(labels_of).collect();
+        let places = facility.places().collect();
+        Self { facility, labels, places, elevator: facility.start, plan: Plan::default() }
     }
 
     pub fn reserve(&mut self, steps: usize) {
@@ -66,29 +59,27 @@ impl<'a> Journey<'a> {
         self.places.iter().all(|&place| place == Place::together(self.facility.top()))
     }
 
-    /// Begins a step, and gives the floor that it leaves.
-    pub fn ride_to(&mut self, floor: Floor) -> Floor {
+    /// Begins a step to `floor`, and returns the floor that it leaves.
+    pub fn begin_step(&mut self, floor: Floor) -> Floor {
         self.plan.steps.push(Step { to: floor as i64 + 1, carry: Labels::new() });
-        std::mem::replace(&mut self.to, floor)
+        std::mem::replace(&mut self.elevator, floor)
     }
 
-    /// Takes `halves` of this pair along on the present step.
+    /// Adds `halves` of this pair to the load of the current step.
     pub fn carry(&mut self, pair: usize, halves: Halves) {
-        self.places[pair] = self.places[pair].after(halves, self.to);
+        self.places[pair] = self.places[pair].after(halves, self.elevator);
         let step = self.plan.steps.last_mut().expect("a step has begun");
         for &item in halves.items() {
             step.carry.push(self.labels[pair][item as usize].clone());
         }
     }
 
-    /// Takes `halves` of any pair in `place` along on the present step.
+    /// Adds `halves` of any pair in `place` to the load of the current step.
     pub fn carry_any(&mut self, place: Place, halves: Halves) -> Result<()> {
-        let pair = self.places.iter().position(|&other| other == place).ok_or_else(|| {
-            Error::wrong(format!(
-                "step {} carries an item that is not there",
-                self.plan.steps.len()
-            ))
-        })?;
+        let Some(pair) = self.places.iter().position(|&other| other == place) else {
+            let step = self.plan.steps.len();
+            return Err(Error::wrong(format!("step {step} carries an item that is not there")));
+        };
         self.carry(pair, halves);
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! A facility as a clean file.
+//! Writes a facility in the forms that `parse` reads.
 
 use itertools::Itertools;
 use serde_json::{Value, json};
@@ -7,7 +7,8 @@ use super::facility::{Facility, Pair, USUAL_CAPACITY, USUAL_FLOORS};
 use super::parse::ordinal;
 use super::place::{Floor, Item};
 
-/// Sentences where they can say it all, else JSON. The extra pairs are left to the rules.
+/// Writes sentences if they can express the facility, and JSON if not. The extra pairs are left out,
+/// because the rules add them again.
 pub(super) fn text(facility: &Facility) -> String {
     let pairs = &facility.pairs[..facility.pairs.len() - facility.extra_pairs];
     let is_word = |name: &str| {

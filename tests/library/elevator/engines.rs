@@ -28,7 +28,7 @@ fn is_safe(items: &[usize]) -> bool {
         .all(|pair| pair[0] == pair[1] || items.iter().step_by(2).all(|&other| other != pair[1]))
 }
 
-/// Mostly starts that are safe and have something to carry, since the others are quickly settled.
+/// Mostly starts that are safe and have something to carry, since the others are quickly decided.
 fn cases(most_pairs: usize, most_floors: usize) -> impl Strategy<Value = Case> {
     let floors = prop_oneof![1 => Just(1), 24 => 2..=most_floors];
     let pairs = prop_oneof![1 => 0..=most_pairs, 1 => most_pairs - 1..=most_pairs];
@@ -236,4 +236,14 @@ fn search_moves_a_hundred_pairs_within_the_memory_limit() {
     // Each ceiling takes 2 * 200 - 3 crossings.
     let options = search().budget(Budget::default().with_memory(256 << 20));
     assert_eq!(answer(&read(&building(4, 2, 1, &[(1, 1, 100)])), &options), Some(3 * 397));
+}
+
+#[test]
+fn a_floor_of_lone_microchips_costs_the_search_few_wrong_turns() {
+    for (floor, lone) in [(1, 3), (1, 4), (2, 3), (2, 4)] {
+        let instance = read(&building(4, 2, 1, &[(1, 1, 5), (floor, floor + 1, lone)]));
+        let report = instance.solve(&search()).unwrap();
+        assert_eq!(report.optimal, Some(true));
+        assert!(report.stats.states.unwrap() < 2 * report.cost.unwrap(), "{:?}", report.stats);
+    }
 }

@@ -1,25 +1,15 @@
-//! The textbook encoding: item by floor by step. Item `2 p` is the generator of pair `p`, and item
-//! `2 p + 1` its microchip.
-//!
-//! - `lift(step, floor)`: after the step, the elevator is on the floor.
-//! - `at[step, item, floor]`: after the step, the item is on the floor.
-//! - `carries(step, item)`: the item rides in the step.
+//! The textbook encoding has a variable for each item, floor and step. Item `2 p` is the generator of
+//! pair `p`, and item `2 p + 1` its microchip.
 
 use itertools::{Itertools, izip};
 
-use super::shaft::Elevator;
-use super::size::expect_steps;
+use super::step::{Position, expect_steps, known_position, stand_on_one_floor};
 use crate::Result;
 use crate::kinds::elevator::facility::Facility;
 use crate::kinds::elevator::place::Item;
 use crate::sat::{Formula, Lit, Unary};
 
-pub(super) const CARRIES: &str = "carries";
-
-/// For each floor, whether an item is on it.
-type At = Vec<Lit>;
-
-/// Writes the formula for a plan of exactly `steps` steps. Gives, for each step from 1, whether
+/// Writes the formula for a plan of exactly `steps` steps. For each step from 1, returns whether
 /// each item is on the top floor after it.
 pub(super) fn encode(
     facility: &Facility,
@@ -29,9 +19,8 @@ pub(super) fn encode(
     let floors = facility.floors;
     let starts =
         facility.places().cartesian_product(Item::BOTH).map(|(place, item)| place.floor(item));
-    let mut at: Vec<At> =
-        starts.map(|start| (0..floors).map(|floor| Lit::from(floor == start)).collect()).collect();
-    let mut elevator = Elevator::on(facility.start, floors);
+    let mut at: Vec<Position> = starts.map(|start| known_position(start, floors)).collect();
+    let mut elevator = known_position(facility.start, floors);
     let rough = (at.len() * floors) as u64;
     expect_steps(formula, steps, rough, |setup, measured, step| {
         let mut before = at.clone();
@@ -53,14 +42,15 @@ pub(super) fn encode(
     Ok(on_top)
 }
 
+/// Advances the items' positions `at` by one step, and returns the elevator's.
 fn take_a_step(
     facility: &Facility,
     formula: &mut Formula,
     step: usize,
-    before: &Elevator,
-    at: &mut [At],
-) -> Elevator {
-    let after = Elevator::stand_on_one_floor(formula, step, 0..facility.floors, facility.floors);
+    before: &Position,
+    at: &mut [Position],
+) -> Position {
+    let after = stand_on_one_floor(formula, step, 0..facility.floors, facility.floors);
     move_one_floor(formula, before, &after);
     let carries = load_within_capacity(facility, formula, step);
     formula.rule("ride_or_stay");
@@ -71,11 +61,11 @@ fn take_a_step(
     after
 }
 
-fn move_one_floor(formula: &mut Formula, before: &Elevator, after: &Elevator) {
+fn move_one_floor(formula: &mut Formula, before: &Position, after: &Position) {
     formula.rule("move_one_floor");
-    for (floor, &there) in before.0.iter().enumerate() {
+    for (floor, &there) in before.iter().enumerate() {
         let neighbours =
-            [floor.wrapping_sub(1), floor + 1].into_iter().filter_map(|next| after.0.get(next));
+            [floor.wrapping_sub(1), floor + 1].into_iter().filter_map(|next| after.get(next));
         formula.implies([there], neighbours.copied());
     }
 }
@@ -96,18 +86,18 @@ fn load_within_capacity(facility: &Facility, formula: &mut Formula, step: usize)
 fn ride_or_stay(
     formula: &mut Formula,
     (step, item): (usize, usize),
-    before: &At,
+    before: &Position,
     rides: Lit,
-    from: &Elevator,
-    to: &Elevator,
-) -> At {
+    from: &Position,
+    to: &Position,
+) -> Position {
     let family =
         formula.family("at[step, item, floor]", "after this step the item is on this floor");
-    let after: At = (1..=before.len())
+    let after: Position = (1..=before.len())
         .map(|floor| formula.named(family, format_args!("{step}, {item}, {floor}")))
         .collect();
     formula.exactly_one(&after);
-    for (&was, &is, &left, &reached) in izip!(before, &after, &from.0, &to.0) {
+    for (&was, &is, &left, &reached) in izip!(before, &after, from, to) {
         formula.implies([rides, left], [was]);
         formula.implies([rides, reached], [is]);
         formula.implies([!rides, was], [is]);
@@ -115,7 +105,7 @@ fn ride_or_stay(
     after
 }
 
-fn fry_nothing(formula: &mut Formula, step: usize, at: &[At], floors: usize) {
+fn fry_nothing(formula: &mut Formula, step: usize, at: &[Position], floors: usize) {
     let family =
         formula.family("guarded[step, floor]", "after this step a generator is on this floor");
     formula.rule("fry_nothing");

@@ -1,4 +1,4 @@
-//! States up to renaming: the elevator's floor and how many pairs stand in each [`Place`].
+//! A state is the elevator's floor and how many pairs are in each [`Place`]. Pairs have no names.
 
 use std::hash::Hash;
 
@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use crate::kinds::elevator::facility::{Facility, USUAL_FLOORS};
 use crate::kinds::elevator::place::{Floor, Item, Place};
 
-/// A compact form of a state, in which equal states are equal values.
+/// A compact representation of a state, in which equal states are equal values.
 pub(super) trait State: Clone + Default + Eq + Hash {
     /// A number for each floor. Where that is an array, the loops over floors unroll.
     type PerFloor: AsRef<[usize]> + AsMut<[usize]>;
@@ -17,7 +17,7 @@ pub(super) trait State: Clone + Default + Eq + Hash {
     fn with_elevator(&self, floor: Floor) -> Self;
     fn count(&self, place: Place) -> usize;
     fn add(&mut self, place: Place, pairs: isize);
-    /// The places that hold a pair, in ascending order, and how many each holds.
+    /// The *groups*: each place that holds a pair, in ascending order, with how many it holds.
     fn groups(&self) -> impl Iterator<Item = (Place, usize)>;
 
     /// The groups that have `item` on `floor`.
@@ -25,7 +25,7 @@ pub(super) trait State: Clone + Default + Eq + Hash {
         self.groups().filter(move |group| group.0.floor(item) == floor)
     }
 
-    /// About how many bytes it takes, with what it owns.
+    /// About how many bytes it takes, on the heap too.
     fn bytes(&self) -> usize {
         size_of::<Self>()
     }
@@ -37,7 +37,7 @@ pub(super) trait State: Clone + Default + Eq + Hash {
     }
 }
 
-/// For the usual four floors: a byte for each place in one word, so that a move is a few additions.
+/// A state of the usual four floors. One word has a byte for each place, so a move is a few additions.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 #[repr(Rust, packed(4))]
 pub(super) struct Packed {
@@ -104,15 +104,15 @@ impl State for Packed {
     }
 }
 
-/// For any building: only the places in use, in order.
+/// A state of any building, which lists only the places in use, in order.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
-pub(super) struct Listed {
+pub(super) struct Sparse {
     /// The floors of the generator and the microchip, and the number of pairs.
     groups: SmallVec<[([u8; 2], u16); 8]>,
     elevator: Floor,
 }
 
-impl Listed {
+impl Sparse {
     fn floors(place: Place) -> [u8; 2] {
         [place.generator as u8, place.microchip as u8]
     }
@@ -122,7 +122,7 @@ impl Listed {
     }
 }
 
-impl State for Listed {
+impl State for Sparse {
     type PerFloor = Vec<usize>;
 
     fn zeros(floors: usize) -> Vec<usize> {

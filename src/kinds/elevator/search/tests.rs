@@ -1,12 +1,14 @@
+//! Tests of the parts of the search that the public API does not show.
+
 use std::collections::{HashMap, HashSet, VecDeque};
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::estimate::Estimate;
+use super::heuristic::Heuristic;
 use super::moves::Moves;
-use super::solve::{deepen, solve};
-use super::state::{Listed, State};
+use super::state::{Sparse, State};
+use super::{solve, solve_with};
 use crate::Budget;
 use crate::kinds::elevator::check::first_move;
 use crate::kinds::elevator::facility::{Facility, Pair};
@@ -34,9 +36,9 @@ fn safe_starts() -> impl Strategy<Value = Facility> {
     })
 }
 
-fn listed(plain: &[u32]) -> Listed {
+fn sparse(plain: &[u32]) -> Sparse {
     let floor = |number: u32| number as Floor - 1;
-    let mut state = Listed::default().with_elevator(floor(plain[0]));
+    let mut state = Sparse::default().with_elevator(floor(plain[0]));
     for pair in plain[1..].chunks(2) {
         state.add(Place { generator: floor(pair[0]), microchip: floor(pair[1]) }, 1);
     }
@@ -53,16 +55,16 @@ proptest! {
     #[test]
     fn the_moves_are_the_checkers(
         facility in safe_starts(),
-        walk in prop::collection::vec(any::<prop::sample::Index>(), 1..20),
+        choices in prop::collection::vec(any::<prop::sample::Index>(), 1..20),
     ) {
         let (budget, rules) = (Budget::default(), PlainStates(&facility));
-        let mut moves = Moves::new(&facility, Estimate::new(&facility), &budget);
+        let mut moves = Moves::new(&facility, Heuristic::new(&facility), &budget);
         let mut state = rules.starts().remove(0);
         prop_assert_eq!(first_move(&facility).is_none(), rules.moves(&state).is_empty());
-        for choice in walk {
+        for choice in choices {
             let plain = rules.moves(&state);
-            let wanted: HashSet<Listed> = plain.iter().map(|next| listed(next)).collect();
-            moves.expand(&listed(&state), usize::MAX).unwrap();
+            let wanted: HashSet<Sparse> = plain.iter().map(|next| sparse(next)).collect();
+            moves.expand(&sparse(&state), usize::MAX).unwrap();
             prop_assert_eq!(moves.found.len(), wanted.len());
             prop_assert!(wanted == moves.found.drain(..).map(|found| found.0).collect());
             if !plain.is_empty() {
@@ -71,37 +73,37 @@ proptest! {
         }
     }
 
-    /// Small puzzles never reach the sweeps by themselves.
+    /// Small puzzles never reach breadth-first search by themselves.
     #[test]
-    fn sweeps_agree_with_dives(facility in safe_starts().prop_filter("done", |start| !start.is_done())) {
+    fn breadth_first_agrees_with_depth_first(facility in safe_starts().prop_filter("done", |start| !start.is_done())) {
         let budget = Budget::default();
         let cost = |(verdict, _)| match verdict {
             Verdict::Optimal(plan, ..) => facility.check(&plan).unwrap(),
             _ => None,
         };
-        let swept = deepen::<Listed>(&facility, &budget, 0).unwrap();
-        prop_assert_eq!(cost(swept), cost(solve(&facility, &budget).unwrap()));
+        let breadth_first = solve_with::<Sparse>(&facility, &budget, 0).unwrap();
+        prop_assert_eq!(cost(breadth_first), cost(solve(&facility, &budget).unwrap()));
     }
 }
 
 #[test]
-fn the_estimate_never_exceeds_the_distance_of_any_state() {
+fn the_heuristic_never_exceeds_the_distance_of_any_state() {
     let budget = Budget::default();
     let usual = (1..=9).flat_map(|pairs| (1..=4).map(move |capacity| (4, capacity, pairs)));
     for (floors, capacity, pairs) in usual.chain([(2, 4, 9), (3, 5, 14), (5, 3, 6), (7, 2, 4)]) {
         let top = floors - 1;
         let goal = facility(floors, capacity, top, &vec![Place::together(top); pairs]);
-        let mut moves = Moves::new(&goal, Estimate::new(&goal), &budget);
-        let mut open = VecDeque::from([Listed::at_start(&goal)]);
+        let mut moves = Moves::new(&goal, Heuristic::new(&goal), &budget);
+        let mut open = VecDeque::from([Sparse::at_start(&goal)]);
         let mut distances = HashMap::from([(open[0].clone(), 0)]);
         while let Some(state) = open.pop_front() {
             let distance = distances[&state] + 1;
             moves.expand(&state, usize::MAX).unwrap();
-            for (next, estimate) in std::mem::take(&mut moves.found) {
+            for (next, heuristic) in std::mem::take(&mut moves.found) {
                 if !distances.contains_key(&next) {
-                    assert_eq!(estimate, moves.estimate(&next));
+                    assert_eq!(heuristic, moves.heuristic(&next));
                     assert!(
-                        estimate <= distance,
+                        heuristic <= distance,
                         "{floors} floors, {pairs} pairs, capacity {capacity}"
                     );
                     distances.insert(next.clone(), distance);
@@ -109,15 +111,5 @@ fn the_estimate_never_exceeds_the_distance_of_any_state() {
                 }
             }
         }
-    }
-}
-
-#[test]
-fn a_floor_of_lone_microchips_costs_the_search_few_wrong_turns() {
-    for (floor, lone) in [(0, 3), (0, 4), (1, 3), (1, 4)] {
-        let mut places = vec![Place::together(0); 5];
-        places.extend(vec![Place { generator: floor, microchip: floor + 1 }; lone]);
-        let (verdict, states) = solve(&facility(4, 2, 0, &places), &Budget::default()).unwrap();
-        assert!(matches!(verdict, Verdict::Optimal(_, steps, _) if states < 2 * steps), "{states}");
     }
 }

@@ -1,6 +1,4 @@
-//! The rules, applied to one state at a time. Neither engine uses this.
-
-mod table_size;
+//! The states and moves that certificates are checked against. Neither engine uses this.
 
 use super::check::at_start;
 use super::facility::Facility;
@@ -9,12 +7,32 @@ use crate::checker::lower_bounds::PricedMoves;
 use crate::kinds::bound_table::BoundTable;
 use crate::puzzle::{Optimality, State, States};
 
-/// States with the pairs in ascending order: the rules never ask for a pair's name.
+const MOST_TABLE_BYTES: usize = 20_000_000;
+/// Even if a table of all states would be too large, few may lie within the optimum.
+const BYTES_OF_A_QUICK_TRY: usize = MOST_TABLE_BYTES / 20;
+
+/// States list their pairs in ascending order, because no rule depends on a pair's name.
 pub(super) struct PlainStates<'a>(pub &'a Facility);
 
+/// A table of lower bounds, as long as it stays small enough to write. No check rests on its limits.
 pub(super) fn optimality(facility: &Facility) -> impl Optimality {
-    let (most_states, most_moves) = table_size::worth_trying(facility);
-    BoundTable { space: PlainStates(facility), most_states, most_moves }
+    let numbers = 2 * facility.pairs.len() + 2;
+    let line_bytes = numbers * (facility.floors.ilog10() as usize + 2) + 2;
+    let all_fit = most_safe_states(facility) <= (MOST_TABLE_BYTES / line_bytes) as f64;
+    let most_states = if all_fit { MOST_TABLE_BYTES } else { BYTES_OF_A_QUICK_TRY } / line_bytes;
+    BoundTable { space: PlainStates(facility), most_states, most_moves: 100 * most_states }
+}
+
+/// An upper bound on the number of safe states. If `k` floors have generators, each pair has its
+/// generator on one of those, and its microchip beside it or on one of the other floors.
+fn most_safe_states(facility: &Facility) -> f64 {
+    let (floors, pairs) = (facility.floors, facility.pairs.len());
+    let states = |k| binomial(floors, k) * binomial(k * (1 + floors - k) + pairs - 1, pairs);
+    floors as f64 * (1..=floors.min(pairs)).map(states).sum::<f64>()
+}
+
+fn binomial(n: usize, k: usize) -> f64 {
+    (0..k).map(|taken| (n - taken) as f64 / (k - taken) as f64).product()
 }
 
 /// Puts the pairs in order, and says whether every microchip is safe.
@@ -25,12 +43,12 @@ fn sort_and_test(state: &mut [u32]) -> bool {
     pairs.iter().all(|&[generator, microchip]| generator == microchip || !has_generator(microchip))
 }
 
-/// Visits each way to take up to `room` more items, from the place `first` of the state on, from
-/// the floor `from` to the elevator's.
+/// Visits each way to carry up to `room` more items from the floor `from` to the elevator's floor.
+/// Only the items from index `first` of the state on are considered.
 fn load(state: &mut [u32], from: u32, first: usize, room: usize, visit: &mut dyn FnMut(&[u32])) {
     for item in first..state.len() {
         let pair = item - (item - 1) % 2;
-        // The pair before is alike and stays behind, so taking from that one gave the same states.
+        // If the pair before is identical and stays behind, taking from it gave the same states.
         let repeats = pair >= first + 2 && state[pair - 2..pair] == state[pair..pair + 2];
         if room > 0 && state[item] == from && !repeats {
             state[item] = state[0];

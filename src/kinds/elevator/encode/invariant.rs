@@ -1,33 +1,28 @@
-//! Proving that no horizon will do, with a formula for a single step.
+//! Proves that there is no plan of any length, by finding an inductive invariant.
 //!
-//! The solver is asked again and again for a step out of the states known so far. When there is
-//! none, those states are closed, and if the goal is not among them there is no plan. Counts of a
-//! certain cap or more are not told apart, so one *class* covers many states and the proof stays
-//! small however many pairs there are. The cap doubles with each attempt, until it hides nothing.
+//! A formula for a single step is solved again and again, for a step from a known state to a new one.
+//! When there is none, the known states are closed under moves, and if the goal is not among them
+//! there is no plan. To keep the proof small this uses counter abstraction: counts from a *cap* up are
+//! not told apart, so one *class* covers many states. The cap doubles with each attempt, until it is
+//! above every count.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::bounds::pairs_where;
-use super::cargo::{Cargo, pairs_family};
-use super::ride::Ride;
-use super::shaft::Elevator;
-use super::size::expect_steps;
+use super::step::{Action, LoadByPlace, Position, expect_steps, pairs_family, stand_on_one_floor};
 use crate::kinds::elevator::facility::Facility;
 use crate::kinds::elevator::place::{Floor, Place};
 use crate::sat::{Formula, Lit, Model, Sat, Unary};
 use crate::{Cost, Result};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Reach {
-    /// These classes are closed under moves and lack the goal.
-    Closed {
-        classes: usize,
-    },
+pub(super) enum Reachability {
+    /// So many classes are closed under moves and lack the goal.
+    Closed { classes: usize },
     /// The goal can be reached in so many steps, with no count capped.
-    Goal {
-        steps: Cost,
-    },
+    Goal { steps: Cost },
+    /// The attempt ran out of classes, or reached a class that has the goal with a count capped.
     Undecided,
 }
 
@@ -40,31 +35,24 @@ struct Class {
 
 impl Class {
     fn new(elevator: Floor, counts: impl Iterator<Item = (Place, i64)>, cap: i64) -> Self {
-        Self {
-            elevator,
-            pairs: counts
-                .filter(|count| count.1 > 0)
-                .map(|(place, count)| (place, count.min(cap)))
-                .collect(),
-        }
+        let in_use = counts.filter(|count| count.1 > 0);
+        Self { elevator, pairs: in_use.map(|(place, count)| (place, count.min(cap))).collect() }
     }
 
     fn distance(&self, top: Floor) -> i64 {
-        self.pairs
-            .iter()
-            .map(|(place, count)| count * (2 * top - place.generator - place.microchip) as i64)
-            .sum()
+        let of_one_pair = |place: &Place| (2 * top - place.generator - place.microchip) as i64;
+        self.pairs.iter().map(|(place, count)| count * of_one_pair(place)).sum()
     }
 }
 
 /// The variables of the state before or after the step.
-struct Side {
-    elevator: Elevator,
+struct StateVariables {
+    elevator: Position,
     pairs: Vec<(Place, Unary)>,
     cap: i64,
 }
 
-impl Side {
+impl StateVariables {
     /// Literals that all hold exactly in the states of `class`.
     fn within(&self, class: &Class) -> Vec<Lit> {
         let bounds = self.pairs.iter().flat_map(|(place, pairs)| {
@@ -72,59 +60,55 @@ impl Side {
                 class.pairs.iter().find(|entry| entry.0 == *place).map_or(0, |entry| entry.1);
             [pairs.at_least(count), if count < self.cap { pairs.at_most(count) } else { Lit::TRUE }]
         });
-        bounds.chain([self.elevator.0[class.elevator]]).collect()
+        bounds.chain([self.elevator[class.elevator]]).collect()
     }
 
     fn class(&self, model: &Model) -> Class {
-        let elevator = self.elevator.0.iter().position(|&there| model.holds(there)).unwrap_or(0);
+        let elevator = self.elevator.iter().position(|&there| model.holds(there)).unwrap_or(0);
         let count = |pairs: &Unary| {
             (1..=self.cap).take_while(|&count| model.holds(pairs.at_least(count))).count() as i64
         };
-        Class::new(
-            elevator,
-            self.pairs.iter().map(|(place, pairs)| (*place, count(pairs))),
-            self.cap,
-        )
-    }
-
-    fn exclude(&self, formula: &mut Formula, class: &Class) {
-        formula.implies(self.within(class), []);
+        let counts = self.pairs.iter().map(|(place, pairs)| (*place, count(pairs)));
+        Class::new(elevator, counts, self.cap)
     }
 
     fn fry_nothing(&self, formula: &mut Formula) {
-        for floor in 0..self.elevator.0.len() {
+        for floor in 0..self.elevator.len() {
             let generators = self.pairs.iter().filter(|(place, _)| place.generator == floor);
-            let guarded = formula.or(generators.map(|(_, pairs)| pairs.at_least(1)));
-            for (_, pairs) in
-                self.pairs.iter().filter(|(place, _)| place.microchip == floor && place.is_split())
-            {
-                formula.implies([guarded], [pairs.at_most(0)]);
+            let has_generator = formula.or(generators.map(|(_, pairs)| pairs.at_least(1)));
+            for (place, pairs) in &self.pairs {
+                if place.microchip == floor && place.is_split() {
+                    formula.implies([has_generator], [pairs.at_most(0)]);
+                }
             }
         }
     }
 }
 
-fn one_step(facility: &Facility, formula: &mut Formula, cap: i64) -> (Side, Side) {
+fn one_step(
+    facility: &Facility,
+    formula: &mut Formula,
+    cap: i64,
+) -> (StateVariables, StateVariables) {
     let (floors, capacity) = (facility.floors, facility.largest_load() as i64);
-    // A step cannot tell a larger count from this one.
+    // After one step, any larger count is still at the cap or above it.
     let most = (cap + capacity).min(facility.pairs.len() as i64);
-    let [from, to] =
-        [0, 1].map(|step| Elevator::stand_on_one_floor(formula, step, 0..floors, floors));
-    let ride = Ride::carry_a_load(formula, 1, &from, &to, capacity);
-    let cargo = Cargo::sort_the_riders(formula, &ride, floors);
+    let [from, to] = [0, 1].map(|step| stand_on_one_floor(formula, step, 0..floors, floors));
+    let action = Action::carry_a_load(formula, 1, &from, &to, capacity);
+    let load = LoadByPlace::break_down_the_load(formula, &action, floors);
     let family = pairs_family(formula);
     let before: Vec<(Place, Unary)> =
         Place::all(floors).map(|place| (place, Unary::new(formula, family, 0..=most))).collect();
-    let after = before.iter().map(|(place, pairs)| {
-        (*place, cargo.follow_the_pairs(formula, &ride, *place, pairs, most + capacity))
-    });
-    let after = Side { elevator: to, pairs: after.collect(), cap };
+    let after = before
+        .iter()
+        .map(|(place, pairs)| (*place, load.update_pairs(formula, *place, pairs, most + capacity)));
+    let after = StateVariables { elevator: to, pairs: after.collect(), cap };
     after.fry_nothing(formula);
-    (Side { elevator: from, pairs: before, cap }, after)
+    (StateVariables { elevator: from, pairs: before, cap }, after)
 }
 
-/// Makes the `attempt`th try, from 1, at the proof. Each may take longer than the one before.
-pub(super) fn explore(facility: &Facility, sat: &Sat, attempt: u32) -> Result<Reach> {
+/// Makes one attempt at the proof. Attempts count from 1, and each may take longer than the last.
+pub(super) fn explore(facility: &Facility, sat: &Sat, attempt: u32) -> Result<Reachability> {
     let growth = 1 << attempt.min(20);
     let cap = (facility.largest_load() as i64 * growth).min(facility.pairs.len() as i64 + 1);
     let most_classes = (growth * growth) as usize * if sat.is_incremental() { 256 } else { 8 };
@@ -136,23 +120,24 @@ pub(super) fn explore(facility: &Facility, sat: &Sat, attempt: u32) -> Result<Re
     let counts = Place::all(facility.floors)
         .map(|place| (place, pairs_where(facility, |other| other == place)));
     let mut newest = Class::new(facility.start, counts, cap);
-    // The nearest to the goal first: if the goal can be reached, the attempt soon ends.
+    // The class nearest to the goal goes first, so that the attempt soon ends if there is a plan.
     let mut open = BinaryHeap::new();
     let mut steps = 0;
     for classes in 1..=most_classes {
         let distance = newest.distance(facility.top());
         if distance == 0 {
-            return Ok(if cap > facility.pairs.len() as i64 {
-                Reach::Goal { steps }
+            let is_exact = cap > facility.pairs.len() as i64;
+            return Ok(if is_exact {
+                Reachability::Goal { steps }
             } else {
-                Reach::Undecided
+                Reachability::Undecided
             });
         }
-        after.exclude(&mut formula, &newest);
+        formula.implies(after.within(&newest), []);
         open.push((Reverse(distance), classes, steps, newest));
         newest = loop {
             let Some((_, _, taken, class)) = open.peek() else {
-                return Ok(Reach::Closed { classes });
+                return Ok(Reachability::Closed { classes });
             };
             if let Some(model) = formula.solve(&before.within(class))? {
                 steps = taken + 1;
@@ -161,5 +146,5 @@ pub(super) fn explore(facility: &Facility, sat: &Sat, attempt: u32) -> Result<Re
             open.pop();
         };
     }
-    Ok(Reach::Undecided)
+    Ok(Reachability::Undecided)
 }
