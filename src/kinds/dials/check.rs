@@ -1,4 +1,4 @@
-//! The rules, plainly.
+//! The checker, which works out what given turns show. It shares no logic with the engines.
 
 use super::dial::Number;
 use super::stack::{Setting, Stack};
@@ -15,7 +15,7 @@ pub(super) fn topmost(
     dials.find_map(|(index, (dial, &turn))| Some((index, dial.turned(turn, ring, column)?)))
 }
 
-/// What shows, ring by ring.
+/// The numbers that show, ring by ring.
 pub(super) fn table(stack: &Stack, turns: &[usize]) -> Vec<Vec<Number>> {
     let shown = |ring, column| topmost(stack, turns, ring, column).map_or(0, |(_, number)| number);
     (0..stack.rings)
@@ -35,7 +35,7 @@ pub(super) fn sums(table: &[Vec<Number>]) -> Vec<Number> {
     (0..table[0].len()).map(|column| table.iter().map(|ring| ring[column]).sum()).collect()
 }
 
-/// The turns of a setting, if the dials can be turned so.
+/// The turns of a setting. Fails if the dials cannot be turned so.
 pub(super) fn turns(stack: &Stack, setting: &Setting) -> Result<Vec<usize>> {
     let (given, dials) = (setting.turns.len(), stack.dials.len());
     if given != dials {

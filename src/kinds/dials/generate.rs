@@ -1,5 +1,5 @@
-//! Random stacks built like the wooden ones: each dial is wider than the one above, its outermost
-//! ring is toothed, and its inner rings have windows. A solution is planted.
+//! Random stacks with a planted solution, built like the wooden ones: each dial is wider than the one
+//! above, its outermost ring is toothed, and its inner rings have windows.
 
 use super::check;
 use super::dial::{Dial, LIMIT_ON_NUMBERS, Number, Ring, limit_size};
@@ -12,9 +12,9 @@ const USUAL_SIZE: [usize; 3] = [5, 12, 4];
 const WINDOW_PERCENT: usize = 30;
 const ATTEMPTS: usize = 500;
 
-/// How dials are made.
+/// The parameters of random dials.
 #[derive(Clone, Copy)]
-pub(super) struct Make {
+pub(super) struct Design {
     /// Whether the holes of a dial's outermost ring lie at random, so that they tell one turn from
     /// another, and not in every other column.
     pub is_ragged: bool,
@@ -22,8 +22,8 @@ pub(super) struct Make {
     pub spread: Number,
 }
 
-impl Make {
-    /// With numbers from 1 to 20 at the usual target.
+impl Design {
+    /// At the usual target its numbers go from 1 to 20.
     pub const WOODEN: Self = Self { is_ragged: false, spread: 9 };
 
     pub fn numbers(self, stack: &Stack) -> std::ops::RangeInclusive<Number> {
@@ -35,7 +35,7 @@ impl Make {
 pub(super) fn stack(recipe: &Recipe, budget: &Budget) -> Result<Stack> {
     let (blank, mut random) = (blank(recipe)?, Random::new(recipe.seed));
     for _ in 0..ATTEMPTS {
-        let (stack, _) = planted(&blank, Make::WOODEN, recipe.solutions, &mut random);
+        let (stack, _) = planted(&blank, Design::WOODEN, recipe.solutions, &mut random);
         let fits = match recipe.solutions {
             Solutions::Some => true,
             Solutions::None => first_cubes(&stack, 1, budget)?.0.is_empty(),
@@ -82,22 +82,22 @@ pub(super) fn blank(recipe: &Recipe) -> Result<Stack> {
     })
 }
 
-/// A random stack, and turns that solve it or, for [`Solutions::None`], nearly do.
+/// Returns a random stack and turns that solve it. For [`Solutions::None`] they only nearly do.
 pub(super) fn planted(
     blank: &Stack,
-    make: Make,
+    design: Design,
     solutions: Solutions,
     random: &mut Random,
 ) -> (Stack, Vec<usize>) {
     let mut stack = blank.clone();
-    cut_dials(&mut stack, make, random);
+    fill_dials(&mut stack, design, random);
     let turns: Vec<usize> =
         (0..stack.dials.len()).map(|dial| random.below(stack.turns_of(dial))).collect();
-    // An unsolvable stack misses by one in a single column, so that nothing gives it away early.
-    let flawed = (solutions == Solutions::None).then(|| random.below(stack.columns));
+    // An unsolvable stack misses by one in a single column, so that no quick bound refutes it.
+    let missed = (solutions == Solutions::None).then(|| random.below(stack.columns));
     for column in 0..stack.columns {
-        let sum = stack.target + Number::from(flawed == Some(column));
-        plant(&mut stack, &turns, column, sum, make, random);
+        let sum = stack.target + Number::from(missed == Some(column));
+        plant(&mut stack, &turns, column, sum, design, random);
     }
     (stack, turns)
 }
@@ -107,7 +107,8 @@ pub(super) fn is_unique(stack: &Stack, budget: &Budget) -> Result<bool> {
     Ok(matches!(&cubes[..], [only] if only.iter().all(|turns| turns.len() == 1)))
 }
 
-fn cut_dials(stack: &mut Stack, make: Make, random: &mut Random) {
+/// Gives each dial its rings, with random holes and numbers.
+fn fill_dials(stack: &mut Stack, design: Design, random: &mut Random) {
     for dial in 0..stack.dials.len() {
         let is_bottom = dial == stack.bottom();
         let outermost = if is_bottom {
@@ -117,12 +118,12 @@ fn cut_dials(stack: &mut Stack, make: Make, random: &mut Random) {
         };
         let mut ring = |ring: usize| -> Ring {
             let place = |column: usize| {
-                let is_hole = match make.is_ragged {
+                let is_hole = match design.is_ragged {
                     _ if ring != outermost => random.chance(WINDOW_PERCENT),
                     false => column % 2 == 1,
                     true => random.chance(50),
                 };
-                (is_bottom || !is_hole).then(|| random.between(make.numbers(stack)))
+                (is_bottom || !is_hole).then(|| random.between(design.numbers(stack)))
             };
             (0..stack.columns).map(place).collect()
         };
@@ -130,13 +131,13 @@ fn cut_dials(stack: &mut Stack, make: Make, random: &mut Random) {
     }
 }
 
-/// Nudges the numbers that show in a column until they make `sum`.
+/// Changes the numbers that show in a column by 1 at a time, until they add up to `sum`.
 fn plant(
     stack: &mut Stack,
     turns: &[usize],
     column: usize,
     sum: Number,
-    make: Make,
+    design: Design,
     random: &mut Random,
 ) {
     let showing = (0..stack.rings).filter_map(|ring| check::topmost(stack, turns, ring, column));
@@ -144,7 +145,7 @@ fn plant(
     let mut missing = sum - showing.iter().map(|shown| shown.1).sum::<Number>();
     while missing != 0 {
         let number = &mut showing[random.below(stack.rings)].1;
-        if make.numbers(stack).contains(&(*number + missing.signum())) {
+        if design.numbers(stack).contains(&(*number + missing.signum())) {
             *number += missing.signum();
             missing -= missing.signum();
         }

@@ -8,13 +8,13 @@ use itertools::{Itertools, iproduct};
 
 use super::check;
 use super::dial::Number;
-use super::generate::{self, Make};
+use super::generate::{self, Design};
 use super::hints::Player;
 use super::stack::Stack;
 use crate::engine::deduce::Notes;
 use crate::{Budget, Cube, Difficulty, Error, Random, Recipe, Result, Solutions};
 
-const RAGGED: Make = Make { is_ragged: true, ..Make::WOODEN };
+const RAGGED: Design = Design { is_ragged: true, ..Design::WOODEN };
 const ATTEMPTS: usize = 200;
 const PLAIN_ATTEMPTS: usize = 5_000;
 
@@ -43,8 +43,8 @@ pub(super) fn stack(recipe: &Recipe, wanted: Difficulty, budget: &Budget) -> Res
     }
     // Many dials are hard as they come, and few become so if their numbers are much alike.
     for attempt in 0..if wanted == Difficulty::Easy { 0 } else { PLAIN_ATTEMPTS } {
-        let make = Make { spread: RAGGED.spread >> (attempt % 5), ..RAGGED };
-        let (stack, turns) = generate::planted(&blank, make, Solutions::Some, &mut random);
+        let design = Design { spread: RAGGED.spread >> (attempt % 5), ..RAGGED };
+        let (stack, turns) = generate::planted(&blank, design, Solutions::Some, &mut random);
         let fits = match grade(&stack, &turns, Difficulty::Medium, budget)? {
             Some(grade) => grade == wanted,
             None => wanted == Difficulty::Hard && generate::is_unique(&stack, budget)?,

@@ -1,4 +1,4 @@
-//! The rules, applied to a whole cube of turns at once. Neither engine uses this.
+//! Checks a whole cube of turns at once, for certificates. Neither engine uses this.
 
 use itertools::Itertools;
 
@@ -14,6 +14,7 @@ pub(super) fn holds_throughout(stack: &Stack, cube: &Cube) -> bool {
     })
 }
 
+/// The number that a place shows, if it is the same for all turns in the cube.
 fn always_shown(stack: &Stack, cube: &Cube, ring: usize, column: usize) -> Option<Number> {
     let mut can_show = Vec::new();
     let is_covered = stack.dials.iter().enumerate().any(|(index, dial)| {

@@ -1,8 +1,8 @@
-//! Changing a draft until it has one solution.
+//! Edits a draft until it has exactly one solution, by greedy local search.
 //!
-//! One solution is chosen to stay. Of many random edits that keep it, the one that rules out most
-//! other solutions for each entry changed is made, until the search finds no other. Then each
-//! entry that can have its old number back gets it.
+//! One solution is chosen to stay. Each round tries many random edits that keep it, and makes the one
+//! that removes the most other solutions for each entry changed. When no other solution is left, every
+//! edit that is not needed is undone.
 
 use itertools::{Itertools, iproduct};
 
@@ -17,13 +17,13 @@ use crate::{Budget, Error, Random, Result};
 const CUBES: usize = 48;
 const DRAWS: usize = 4;
 const EDITS_TRIED: usize = 200;
-/// Some edits only prepare others, but this many in a row that rule out nothing are hopeless.
+/// An edit that removes no solution may prepare one that does, so give up only after this many in a row.
 const MOST_IDLE_EDITS: usize = 200;
 
 /// New contents for one or two entries.
 type Edit = Vec<(Entry, Option<Number>)>;
 
-/// The changed dials and the changes in words. Nothing, if the draft has no solution.
+/// Returns the changed dials and the changes in words, or `None` if the draft has no solution.
 pub(super) fn make_unique(
     draft: &Stack,
     seed: u64,
@@ -32,7 +32,7 @@ pub(super) fn make_unique(
     let (mut stack, mut random) = (draft.clone(), Random::new(seed));
     let (cubes, _) = first_cubes(draft, CUBES, budget)?;
     let Some(cube) = cubes.get(random.below(cubes.len().max(1))) else { return Ok(None) };
-    let kept = drawn(cube, &mut random);
+    let kept = random_turns(cube, &mut random);
     let mut idle_edits = 0;
     while let others @ [_, ..] = &others(&stack, &kept, &mut random, budget)?[..] {
         let mut best = (0, Edit::new());
@@ -41,11 +41,11 @@ pub(super) fn make_unique(
             let Some(edit) = random_edit(&stack, &kept, &mut random) else { continue };
             let undo = apply(&mut stack, &edit);
             debug_assert!(solves(&stack, &kept));
-            let merit =
+            let score =
                 2 * others.iter().filter(|turns| !solves(&stack, turns)).count() / edit.len();
             apply(&mut stack, &undo);
-            if merit > best.0 || best.1.is_empty() {
-                best = (merit, edit);
+            if score > best.0 || best.1.is_empty() {
+                best = (score, edit);
             }
         }
         idle_edits = if best.0 == 0 { idle_edits + 1 } else { 0 };
@@ -62,17 +62,17 @@ pub(super) fn make_unique(
             apply(&mut stack, &undo);
         }
     }
-    let changes = changed(draft, &stack);
-    let mut stack_of_changes = Stack { typed: None, ..draft.clone() };
+    // Copying only the final changes leaves out the rings of holes that undone edits have added.
+    let mut result = Stack { typed: None, ..draft.clone() };
     let show = |place: Option<Number>| place.map_or("a hole".to_owned(), |it| it.to_string());
     let mut words = Vec::new();
-    for entry in changes {
-        stack_of_changes.set(entry, stack.get(entry));
+    for entry in changed(draft, &stack) {
+        result.set(entry, stack.get(entry));
         let (old, new) = (show(draft.get(entry)), show(stack.get(entry)));
         let [dial, ring, place] = [entry.dial, entry.ring, entry.position].map(|index| index + 1);
         words.push(format!("changed dial {dial}, ring {ring}, entry {place} from {old} to {new}"));
     }
-    Ok(Some((stack_of_changes, words)))
+    Ok(Some((result, words)))
 }
 
 fn changed(draft: &Stack, stack: &Stack) -> Vec<Entry> {
@@ -81,11 +81,11 @@ fn changed(draft: &Stack, stack: &Stack) -> Vec<Entry> {
     entries.filter(|&entry| draft.get(entry) != stack.get(entry)).collect()
 }
 
-fn drawn(cube: &TurnSets, random: &mut Random) -> Vec<usize> {
+fn random_turns(cube: &TurnSets, random: &mut Random) -> Vec<usize> {
     cube.iter().map(|turns| turns[random.below(turns.len())]).collect()
 }
 
-/// Some solutions other than `kept`; none only if there are none.
+/// Samples solutions other than `kept`. The sample is empty only if there are none.
 fn others(
     stack: &Stack,
     kept: &[usize],
@@ -96,7 +96,7 @@ fn others(
     for cube in first_cubes(stack, CUBES, budget)?.0 {
         others.push(cube.iter().map(|turns| turns[0]).collect());
         others.push(cube.iter().map(|turns| turns[turns.len() - 1]).collect());
-        others.extend((0..DRAWS).map(|_| drawn(&cube, random)));
+        others.extend((0..DRAWS).map(|_| random_turns(&cube, random)));
     }
     Ok(others.into_iter().unique().filter(|turns| turns != kept).collect())
 }
@@ -108,14 +108,14 @@ fn solves(stack: &Stack, turns: &[usize]) -> bool {
     })
 }
 
-/// Gives the edit that undoes this one.
+/// Makes an edit, and returns the edit that undoes it.
 fn apply(stack: &mut Stack, edit: &[(Entry, Option<Number>)]) -> Edit {
     let undo = edit.iter().map(|&(entry, _)| (entry, stack.get(entry))).collect();
     edit.iter().for_each(|&(entry, place)| stack.set(entry, place));
     undo
 }
 
-/// An edit after which the turns `kept` give the same sums, if the entry that is drawn has one.
+/// Picks a random entry, and returns an edit of it that leaves the sums of `kept` as they are, if any does.
 fn random_edit(stack: &Stack, kept: &[usize], random: &mut Random) -> Option<Edit> {
     let [dial, ring, other_ring, column] =
         [kept.len(), stack.rings, stack.rings, stack.columns].map(|count| random.below(count));
@@ -124,16 +124,20 @@ fn random_edit(stack: &Stack, kept: &[usize], random: &mut Random) -> Option<Edi
     let by = random.between(1..=3) * if random.chance(50) { 1 } else { -1 };
     let entry = at(dial, ring);
     let edit = match stack.get(entry) {
+        // Fill a hole with the number that shows through it.
         None if dial < top => vec![(entry, Some(shown))],
+        // Change an entry that is hidden.
         hidden if dial > top => vec![(entry, Some(hidden.unwrap_or(shown) + by))],
+        // Move an amount between two numbers that show in the column.
         _ if other_ring != ring => {
             let (other, number) = check::topmost(stack, kept, other_ring, column)?;
             vec![(entry, Some(shown + by)), (at(other, other_ring), Some(number - by))]
         }
+        // Cut a hole, and put its number on the dial below.
         _ if dial < stack.bottom() => vec![(entry, None), (at(dial + 1, ring), Some(shown))],
         _ => return None,
     };
-    // A draft of positive numbers stays one.
+    // Positive numbers stay positive, and no new number may read as a hole.
     let fits = |&(entry, place): &(Entry, Option<Number>)| {
         place.is_none_or(|new| {
             let old = stack.get(entry).unwrap_or(shown);

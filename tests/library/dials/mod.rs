@@ -5,6 +5,7 @@ mod engines;
 mod input;
 mod mistakes;
 mod output;
+mod size;
 
 /// Three dials with one solution, the turns 3, 1, 0.
 const SMALL: &str = "\

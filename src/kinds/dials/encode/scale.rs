@@ -1,5 +1,6 @@
-//! The numbers that can show, measured so that they are small and never negative.
+//! Rescales the numbers that can show, so that they are small and never negative.
 
+use std::iter::zip;
 use std::ops::RangeInclusive;
 
 use crate::kinds::dials::dial::Number;
@@ -20,7 +21,8 @@ pub(super) struct Scale {
     pub target: Result<Number, String>,
 }
 
-/// Every number down to the first ring without a hole, or else 0 too.
+/// The numbers of `ring` on each dial down to the first without a hole in it. If all have a hole,
+/// 0 can show too.
 fn can_show(stack: &Stack, ring: usize) -> Vec<Number> {
     let mut numbers = Vec::new();
     for places in stack.dials.iter().filter_map(|dial| dial.ring(ring)) {
@@ -40,14 +42,10 @@ fn greatest_common_divisor(a: Number, b: Number) -> Number {
 impl Scale {
     pub fn new(stack: &Stack) -> Self {
         let rings: Vec<Vec<Number>> = (0..stack.rings).map(|ring| can_show(stack, ring)).collect();
-        let least: Vec<Number> = rings
-            .iter()
-            .map(|numbers| numbers.iter().copied().fold(Number::MAX, Number::min))
-            .collect();
-        let excesses = rings
-            .iter()
-            .zip(&least)
-            .map(|(numbers, least)| numbers.iter().map(move |number| number - least));
+        let least_of =
+            |numbers: &Vec<Number>| numbers.iter().copied().fold(Number::MAX, Number::min);
+        let least: Vec<Number> = rings.iter().map(least_of).collect();
+        let excesses = zip(&rings, &least).map(|(all, least)| all.iter().map(move |it| it - least));
         let unit = excesses.clone().flatten().fold(0, greatest_common_divisor).max(1);
         let most: Vec<Number> =
             excesses.map(|excesses| excesses.max().unwrap_or(0) / unit).collect();

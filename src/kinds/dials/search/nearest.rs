@@ -1,9 +1,12 @@
-//! The turns that get the most columns right, by allowing one more miss at a time.
+//! Finds the turns that get the most columns right, to explain a puzzle without a solution.
+//!
+//! This is iterative deepening on the number of columns that miss the target. A dead column stays
+//! dead, so a branch with too many of them is cut off.
 
 use std::ops::ControlFlow;
 
-use super::columns::Columns;
-use super::solutions::{columns, first_cubes};
+use super::first_cubes;
+use super::propagator::{Propagator, propagator};
 use crate::kinds::dials::stack::Stack;
 use crate::{Budget, Result};
 
@@ -13,24 +16,24 @@ pub(in crate::kinds::dials) struct Nearest {
     pub is_best: bool,
 }
 
-/// Takes turns and the number of columns that they miss.
+/// Is called with turns and the number of columns that they miss.
 type Visit<'a> = dyn FnMut(Vec<usize>, usize) -> ControlFlow<()> + 'a;
 
-struct Descent<'a> {
+struct BoundedSearch<'a> {
     stack: &'a Stack,
     budget: &'a Budget,
-    columns: Box<dyn Columns + 'a>,
-    laid: Vec<usize>,
+    propagator: Box<dyn Propagator + 'a>,
+    offsets: Vec<usize>,
 }
 
-/// The best turns found within the budget. They are a solution, if there is one after all.
+/// Returns the best turns found within the budget. If the puzzle has a solution after all, that is the best.
 pub(in crate::kinds::dials) fn nearest(stack: &Stack, budget: &Budget) -> Nearest {
     let mut turns = vec![0; stack.dials.len()];
-    let is_best = Descent::new(stack, budget).improve(&mut turns).is_ok();
+    let is_best = BoundedSearch::new(stack, budget).improve(&mut turns).is_ok();
     Nearest { turns, is_best }
 }
 
-/// Hands `visit` all the turns that miss at most one column.
+/// Calls `visit` with all the turns that miss at most one column.
 pub(in crate::kinds::dials) fn each_near_miss(
     stack: &Stack,
     budget: &Budget,
@@ -40,16 +43,16 @@ pub(in crate::kinds::dials) fn each_near_miss(
         visit(&turns);
         ControlFlow::Continue(())
     };
-    Descent::new(stack, budget).descend(1, 1, &mut visit).map(drop)
+    BoundedSearch::new(stack, budget).descend(1, 1, &mut visit).map(drop)
 }
 
-impl<'a> Descent<'a> {
+impl<'a> BoundedSearch<'a> {
     fn new(stack: &'a Stack, budget: &'a Budget) -> Self {
-        let mut columns = columns(stack, budget);
-        columns.place(0, 0);
-        Self { stack, budget, columns, laid: vec![0; stack.dials.len()] }
+        let propagator = propagator(stack, budget);
+        Self { stack, budget, propagator, offsets: vec![0; stack.dials.len()] }
     }
 
+    /// Begins with a greedy choice, so that `best` is useful even if the budget ends early.
     fn improve(&mut self, best: &mut Vec<usize>) -> Result<()> {
         let greedy = self.first_within(self.stack.columns, best)?.unwrap_or(0);
         if let Some(cube) = first_cubes(self.stack, 1, self.budget)?.0.first() {
@@ -64,7 +67,7 @@ impl<'a> Descent<'a> {
         Ok(())
     }
 
-    /// Puts the first turns with at most so many `misses` in `best`, and gives how many they have.
+    /// Puts the first turns with at most so many `misses` in `best`, and returns how many they have.
     fn first_within(&mut self, misses: usize, best: &mut Vec<usize>) -> Result<Option<usize>> {
         let mut found = None;
         let mut keep = |turns, missed| {
@@ -74,35 +77,37 @@ impl<'a> Descent<'a> {
         self.descend(1, misses, &mut keep).map(|_| found)
     }
 
-    /// Lays the dials from `dial` down in each way that has at most so many `misses`.
+    /// Places the dials from `dial` down in each way that has at most so many `misses`.
     fn descend(
         &mut self,
         dial: usize,
         misses: usize,
         visit: &mut Visit,
     ) -> Result<ControlFlow<()>> {
-        let width = self.stack.columns;
-        if dial == self.laid.len() {
-            let (missed, back) = (self.columns.lost(dial - 1), width - self.laid[dial - 1]);
-            let turns = self.laid.iter().map(|turn| (turn + back) % width).collect();
-            return Ok(if missed <= misses {
-                visit(turns, missed)
-            } else {
-                ControlFlow::Continue(())
-            });
+        let columns = self.stack.columns;
+        if dial == self.offsets.len() {
+            let missed = self.propagator.dead(dial - 1);
+            if missed > misses {
+                return Ok(ControlFlow::Continue(()));
+            }
+            let top = columns - self.offsets[dial - 1];
+            let turns = self.offsets.iter().map(|offset| (offset + top) % columns).collect();
+            return Ok(visit(turns, missed));
         }
         self.budget.check()?;
         let mut options = Vec::new();
-        for turn in 0..width {
-            self.columns.place(dial, turn);
-            let lost = self.columns.lost(dial);
-            debug_assert!(lost >= self.columns.lost(dial - 1), "a lost column stays lost");
-            options.extend((lost <= misses).then_some((lost, turn)));
+        for offset in 0..columns {
+            self.propagator.place(dial, offset);
+            let dead = self.propagator.dead(dial);
+            debug_assert!(dead >= self.propagator.dead(dial - 1), "a dead column stays dead");
+            if dead <= misses {
+                options.push((dead, offset));
+            }
         }
         options.sort_unstable();
-        for (_, turn) in options {
-            self.columns.place(dial, turn);
-            self.laid[dial] = turn;
+        for (_, offset) in options {
+            self.propagator.place(dial, offset);
+            self.offsets[dial] = offset;
             if self.descend(dial + 1, misses, visit)?.is_break() {
                 return Ok(ControlFlow::Break(()));
             }
