@@ -1,5 +1,5 @@
-//! Random stacks with a planted solution, built like the wooden ones: each dial is wider than the one
-//! above, its outermost ring is toothed, and its inner rings have windows.
+//! Random stacks with a planted solution, built like the wooden ones: each dial is wider than the
+//! one above, its outermost ring is toothed, and its inner rings have windows.
 
 use super::check;
 use super::dial::{Dial, LIMIT_ON_NUMBERS, Number, Ring, limit_size};

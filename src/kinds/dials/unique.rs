@@ -1,8 +1,8 @@
 //! Edits a draft until it has exactly one solution, by greedy local search.
 //!
-//! One solution is chosen to stay. Each round tries many random edits that keep it, and makes the one
-//! that removes the most other solutions for each entry changed. When no other solution is left, every
-//! edit that is not needed is undone.
+//! One solution is chosen to stay. Each round tries many random edits that keep it, and makes the
+//! one that removes the most other solutions for each entry changed. When no other solution is
+//! left, every edit that is not needed is undone.
 
 use itertools::{Itertools, iproduct};
 
@@ -17,7 +17,7 @@ use crate::{Budget, Error, Random, Result};
 const CUBES: usize = 48;
 const DRAWS: usize = 4;
 const EDITS_TRIED: usize = 200;
-/// An edit that removes no solution may prepare one that does, so give up only after this many in a row.
+/// An edit that removes no solution may prepare one that does, so this many in a row are allowed.
 const MOST_IDLE_EDITS: usize = 200;
 
 /// New contents for one or two entries.
@@ -115,7 +115,7 @@ fn apply(stack: &mut Stack, edit: &[(Entry, Option<Number>)]) -> Edit {
     undo
 }
 
-/// Picks a random entry, and returns an edit of it that leaves the sums of `kept` as they are, if any does.
+/// Picks a random entry, and looks for an edit of it that leaves the sums of `kept` as they are.
 fn random_edit(stack: &Stack, kept: &[usize], random: &mut Random) -> Option<Edit> {
     let [dial, ring, other_ring, column] =
         [kept.len(), stack.rings, stack.rings, stack.columns].map(|count| random.below(count));

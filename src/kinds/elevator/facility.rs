@@ -26,7 +26,7 @@ pub(crate) struct Facility {
     pub(super) capacity: usize,
     pub(super) start: Floor,
     pub(super) pairs: Vec<Pair>,
-    /// How many of the pairs, the last ones, come from the rule `extra_pairs` and not from the file.
+    /// How many of the pairs, the last ones, come from `extra_pairs` and not from the file.
     pub(super) extra_pairs: usize,
 }
 

@@ -38,13 +38,13 @@ pub(super) fn facility(recipe: &Recipe, budget: &Budget) -> Result<Facility> {
             ));
         }
     };
-    // A plan has a few steps for each pair and floor. An unsolvable start should be quick to refute.
+    // A plan has a few steps for each pair and floor. An unsolvable start must be refuted quickly.
     let most_states = if solvable { 20_000 + 200 * pairs * floors } else { 2000 };
     let mut random = Random::new(recipe.seed);
     let names = names(pairs, &mut random);
     for attempt in 0..ATTEMPTS {
         budget.check()?;
-        // Later attempts accept unusual or trivial starts, since some rules and sizes have no others.
+        // Later attempts accept unusual or trivial starts, since some sizes have no others.
         let is_early = attempt < ATTEMPTS / 2;
         let places = if solvable && is_early {
             usual_places(pairs, floors, &mut random)

@@ -23,7 +23,7 @@ pub(super) struct Step {
     pub carry: Labels,
 }
 
-/// The names of the items in a load. They are shared, because copying them would take as long as the search.
+/// The names in a load are shared, because copying them would take as long as the search.
 type Labels = SmallVec<[Arc<str>; 2]>;
 
 fn write_labels<S: Serializer>(labels: &Labels, out: S) -> Result<S::Ok, S::Error> {

@@ -14,7 +14,7 @@ const BYTES_OF_A_QUICK_TRY: usize = MOST_TABLE_BYTES / 20;
 /// States list their pairs in ascending order, because no rule depends on a pair's name.
 pub(super) struct PlainStates<'a>(pub &'a Facility);
 
-/// A table of lower bounds, as long as it stays small enough to write. No check rests on its limits.
+/// A table of lower bounds, if it is small enough to write. No check rests on its limits.
 pub(super) fn optimality(facility: &Facility) -> impl Optimality {
     let numbers = 2 * facility.pairs.len() + 2;
     let line_bytes = numbers * (facility.floors.ilog10() as usize + 2) + 2;

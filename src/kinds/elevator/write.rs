@@ -7,8 +7,8 @@ use super::facility::{Facility, Pair, USUAL_CAPACITY, USUAL_FLOORS};
 use super::parse::ordinal;
 use super::place::{Floor, Item};
 
-/// Writes sentences if they can express the facility, and JSON if not. The extra pairs are left out,
-/// because the rules add them again.
+/// Writes sentences if they can express the facility, and JSON if not. The extra pairs are left
+/// out, because the rules add them again.
 pub(super) fn text(facility: &Facility) -> String {
     let pairs = &facility.pairs[..facility.pairs.len() - facility.extra_pairs];
     let is_word = |name: &str| {

@@ -1,9 +1,9 @@
 //! The two encodings, whose clauses encodings/dials.md explains.
 //!
-//! The upper dials decide what shows. So the tuned encoding holds the top dial still, gives each other
-//! dial an *offset* from it, and adds up the columns in the order encoding, which propagates bounds.
-//! The textbook encoding is a circuit on the real turns, with each place's number in bits and
-//! ripple-carry adders. Both state the real turns as the same facts, so they share a decoder.
+//! The upper dials decide what shows. So the tuned encoding holds the top dial still, gives each
+//! other dial an *offset* from it, and adds up the columns in the order encoding, which propagates
+//! bounds. The textbook encoding is a circuit on the real turns, with each place's number in bits
+//! and ripple-carry adders. Both state the real turns as the same facts, so they share a decoder.
 
 mod scale;
 mod size;

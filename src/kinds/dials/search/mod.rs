@@ -1,9 +1,10 @@
 //! Backtracking from the top dial down, which solves, lists and counts.
 //!
-//! Only the dials' positions relative to each other decide the sums. So the search holds the top dial
-//! still and picks an *offset* from it for each other dial. A number that shows is then final as soon
-//! as its dial is placed, and the `propagator` rejects an offset as soon as one column cannot reach the
-//! target. A dial's real turn, which counts from the bottom dial, is its offset plus the top dial's turn.
+//! Only the dials' positions relative to each other decide the sums. So the search holds the top
+//! dial still and picks an *offset* from it for each other dial. A number that shows is then final
+//! as soon as its dial is assigned, and the `propagator` rejects an offset as soon as one column
+//! cannot reach the target. A dial's real turn, which counts from the bottom dial, is its offset
+//! plus the top dial's turn.
 //!
 //! Offsets that leave the same subproblem are listed together as one cube, and counting caches the
 //! count of each subproblem.
@@ -97,15 +98,15 @@ struct Backtracking<'a> {
     /// The real turns that each dial may take. The bottom dial has only 0.
     allowed: &'a TurnSets,
     budget: &'a Budget,
-    /// Before each dial is placed, the turns of the top dial that give every dial so far an allowed
-    /// real turn. They are taken modulo `period`, and `None` means the same as for the dial above.
+    /// Before each dial is assigned, the turns of the top dial that give every dial so far an
+    /// allowed real turn. They are taken modulo `period`, and `None` repeats the entry before.
     top_turns: Vec<Option<Vec<usize>>>,
     /// Turning the top dial by this much changes nothing.
     period: usize,
     /// For each dial, the offsets still to be tried.
     untried: TurnSets,
     /// For each dial, its current offset, followed by those known to leave the same subproblem.
-    placed: TurnSets,
+    assigned: TurnSets,
     /// For each dial, the counts of the subproblems under it, by their keys.
     counts: Vec<FxHashMap<Vec<Number>, BigUint>>,
     cache_bytes: usize,
@@ -133,7 +134,7 @@ impl<'a> Backtracking<'a> {
             top_turns,
             period,
             untried: vec![Vec::new(); dials],
-            placed: vec![vec![0]; dials],
+            assigned: vec![vec![0]; dials],
             counts: vec![FxHashMap::default(); dials],
             cache_bytes: 0,
             counted: BigUint::ZERO,
@@ -143,13 +144,13 @@ impl<'a> Backtracking<'a> {
     }
 
     fn list_from(&mut self, dial: usize, visit: &mut Visit) -> Result<ControlFlow<()>> {
-        if dial == self.placed.len() {
+        if dial == self.assigned.len() {
             debug_assert_eq!(self.propagator.dead(dial - 1), 0, "only solutions get this far");
             (1..dial).try_for_each(|dial| self.widen(dial))?;
             return self.cube().map_or(Ok(ControlFlow::Continue(())), visit);
         }
         self.propagator.candidates(dial, &mut self.untried[dial]);
-        while self.place_next(dial)? {
+        while self.assign_next(dial)? {
             let before = self.nodes;
             if self.list_from(dial + 1, visit)?.is_break() {
                 return Ok(ControlFlow::Break(()));
@@ -162,13 +163,13 @@ impl<'a> Backtracking<'a> {
     }
 
     fn count_from(&mut self, dial: usize) -> Result<()> {
-        if dial == self.placed.len() {
+        if dial == self.assigned.len() {
             let top = self.top_turns_before(dial).iter().flat_map(|&turn| self.allowed_like(turn));
             self.counted += top.count();
             return Ok(());
         }
         self.propagator.candidates(dial, &mut self.untried[dial]);
-        while self.place_next(dial)? {
+        while self.assign_next(dial)? {
             if !self.counts[dial].is_empty()
                 && let Some(known) = self.counts[dial].get(&self.key(dial))
             {
@@ -194,17 +195,17 @@ impl<'a> Backtracking<'a> {
         self.counts[dial].insert(key, count);
     }
 
-    /// Places `dial` at its next offset that `allowed` permits. Returns false if there is none.
-    fn place_next(&mut self, dial: usize) -> Result<bool> {
+    /// Assigns `dial` its next offset that `allowed` permits. Returns false if there is none.
+    fn assign_next(&mut self, dial: usize) -> Result<bool> {
         while let Some(offset) = self.untried[dial].pop() {
             self.nodes += 1;
             if self.nodes & (self.check_every - 1) == 0 {
                 self.budget.found(&self.counted);
                 self.budget.check()?;
             }
-            if self.place(dial, offset) {
-                self.placed[dial].truncate(1);
-                self.placed[dial][0] = offset;
+            if self.assign(dial, offset) {
+                self.assigned[dial].truncate(1);
+                self.assigned[dial][0] = offset;
                 return Ok(true);
             }
         }
@@ -212,7 +213,7 @@ impl<'a> Backtracking<'a> {
     }
 
     /// Returns false if no turn of the top dial is left that makes this offset an allowed turn.
-    fn place(&mut self, dial: usize, offset: usize) -> bool {
+    fn assign(&mut self, dial: usize, offset: usize) -> bool {
         let allowed = &self.allowed[dial];
         if allowed.len() < self.columns {
             let fits =
@@ -224,7 +225,7 @@ impl<'a> Backtracking<'a> {
             }
             self.top_turns[dial + 1] = Some(top_turns);
         }
-        self.propagator.place(dial, offset);
+        self.propagator.assign(dial, offset);
         true
     }
 
@@ -240,17 +241,17 @@ impl<'a> Backtracking<'a> {
     }
 
     /// Moves the untried offsets of `dial` that leave the same subproblem as its current one to
-    /// `placed`. This runs only at a solution or after much work, so the common path pays nothing.
+    /// `assigned`. This runs only at a solution or after much work, so it costs little.
     fn widen(&mut self, dial: usize) -> Result<()> {
-        self.place(dial, self.placed[dial][0]);
+        self.assign(dial, self.assigned[dial][0]);
         let key = self.key(dial);
         let mut untried = std::mem::take(&mut self.untried[dial]);
         let same: Vec<usize> = untried
-            .extract_if(.., |&mut offset| self.place(dial, offset) && self.key(dial) == key)
+            .extract_if(.., |&mut offset| self.assign(dial, offset) && self.key(dial) == key)
             .collect();
-        self.placed[dial].extend(same);
+        self.assigned[dial].extend(same);
         self.untried[dial] = untried;
-        self.place(dial, self.placed[dial][0]);
+        self.assign(dial, self.assigned[dial][0]);
         self.budget.check()
     }
 
@@ -259,10 +260,10 @@ impl<'a> Backtracking<'a> {
         self.allowed[0].iter().copied().filter(move |turn| turn % self.period == top)
     }
 
-    /// The real turns of the placed dials. The bottom dial leaves at most one turn for the top dial.
+    /// The real turns of the assigned dials. The bottom dial has fixed the top dial's turn.
     fn cube(&self) -> Option<TurnSets> {
-        debug_assert!(self.top_turns_before(self.placed.len()).len() <= 1);
-        let &top = self.top_turns_before(self.placed.len()).first()?;
+        debug_assert!(self.top_turns_before(self.assigned.len()).len() <= 1);
+        let &top = self.top_turns_before(self.assigned.len()).first()?;
         let real = |offsets: &Vec<usize>| {
             let mut real: Vec<usize> =
                 offsets.iter().map(|offset| (offset + top) % self.columns).collect();
@@ -270,7 +271,7 @@ impl<'a> Backtracking<'a> {
             real
         };
         let mut cube = vec![self.allowed_like(top).collect()];
-        cube.extend(self.placed[1..].iter().map(real));
+        cube.extend(self.assigned[1..].iter().map(real));
         Some(cube)
     }
 }

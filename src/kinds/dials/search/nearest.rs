@@ -26,7 +26,7 @@ struct BoundedSearch<'a> {
     offsets: Vec<usize>,
 }
 
-/// Returns the best turns found within the budget. If the puzzle has a solution after all, that is the best.
+/// Returns the best turns found within the budget. They are a solution, if there is one.
 pub(in crate::kinds::dials) fn nearest(stack: &Stack, budget: &Budget) -> Nearest {
     let mut turns = vec![0; stack.dials.len()];
     let is_best = BoundedSearch::new(stack, budget).improve(&mut turns).is_ok();
@@ -67,7 +67,7 @@ impl<'a> BoundedSearch<'a> {
         Ok(())
     }
 
-    /// Puts the first turns with at most so many `misses` in `best`, and returns how many they have.
+    /// Puts the first turns with at most so many `misses` in `best`, and returns their misses.
     fn first_within(&mut self, misses: usize, best: &mut Vec<usize>) -> Result<Option<usize>> {
         let mut found = None;
         let mut keep = |turns, missed| {
@@ -77,7 +77,7 @@ impl<'a> BoundedSearch<'a> {
         self.descend(1, misses, &mut keep).map(|_| found)
     }
 
-    /// Places the dials from `dial` down in each way that has at most so many `misses`.
+    /// Assigns the dials from `dial` down in each way that has at most so many `misses`.
     fn descend(
         &mut self,
         dial: usize,
@@ -97,7 +97,7 @@ impl<'a> BoundedSearch<'a> {
         self.budget.check()?;
         let mut options = Vec::new();
         for offset in 0..columns {
-            self.propagator.place(dial, offset);
+            self.propagator.assign(dial, offset);
             let dead = self.propagator.dead(dial);
             debug_assert!(dead >= self.propagator.dead(dial - 1), "a dead column stays dead");
             if dead <= misses {
@@ -106,7 +106,7 @@ impl<'a> BoundedSearch<'a> {
         }
         options.sort_unstable();
         for (_, offset) in options {
-            self.propagator.place(dial, offset);
+            self.propagator.assign(dial, offset);
             self.offsets[dial] = offset;
             if self.descend(dial + 1, misses, visit)?.is_break() {
                 return Ok(ControlFlow::Break(()));

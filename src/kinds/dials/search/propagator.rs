@@ -1,13 +1,13 @@
 //! Propagation: which turns of the next dial leave every column able to reach the target.
 //!
 //! Taken alone, a column is a small automaton. Its state is the rings still open and the sum still
-//! needed, and each dial's position is a letter. All columns share that automaton. `Tables` holds, for
-//! each state, the positions of the next two dials that keep the target within reach. With the second
-//! dial counted from the first, another column only shifts where the table is read. So one vector AND
-//! for each column tests all the turns of two dials.
+//! needed, and each dial's position is a letter. All columns share that automaton. `Tables` holds,
+//! for each state, the positions of the next two dials that keep the target within reach. With the
+//! second dial counted from the first, another column only shifts where the table is read. So one
+//! vector AND for each column tests all the turns of two dials.
 //!
-//! Where the tables would be too large, `Intervals` only compares what a column needs with the least
-//! and the most that its open places can show.
+//! Where the tables would be too large, `Intervals` only compares what a column needs with the
+//! least and the most that its open places can show.
 
 use std::collections::hash_map::Entry;
 
@@ -17,30 +17,30 @@ use crate::Budget;
 use crate::kinds::dials::dial::{Dial, Number};
 use crate::kinds::dials::stack::Stack;
 
-/// The state of the columns while dials are placed from the top down. A column is *dead* once it
-/// cannot reach the target. Dials are placed by their offset from the top dial.
+/// The state of the columns while dials are assigned from the top down. A column is *dead* once it
+/// cannot reach the target. Every turn here is an offset from the top dial.
 pub(super) trait Propagator {
-    /// Places `dial` under the dials above it, replacing whatever was placed from there down.
-    fn place(&mut self, dial: usize, turn: usize);
+    /// Gives `dial` a turn, and forgets the turns of the dials under it.
+    fn assign(&mut self, dial: usize, turn: usize);
 
-    /// Replaces `turns` by those of `dial` that may shift to a solution, given the dials above.
+    /// Replaces `turns` by those of `dial` that may lead to a solution, given the dials above.
     /// A turn of the bottom dial is listed only if it does.
     fn candidates(&mut self, dial: usize, turns: &mut Vec<usize>);
 
-    /// How many columns are known to be dead once `dial` is placed.
+    /// How many columns are known to be dead once `dial` is assigned.
     fn dead(&self, dial: usize) -> usize;
 
-    /// Describes the subproblem that remains once `dial` is placed. Equal keys have equal solutions.
+    /// Describes the subproblem under `dial`, once it is assigned. Equal keys have equal solutions.
     fn key(&self, dial: usize) -> Vec<Number>;
 }
 
-/// The strongest propagator that the puzzle and the memory allow, with the top dial placed.
+/// The strongest propagator that the puzzle and the memory allow, with the top dial assigned.
 pub(super) fn propagator<'a>(stack: &'a Stack, budget: &Budget) -> Box<dyn Propagator + 'a> {
     let mut propagator: Box<dyn Propagator> = match Tables::new(stack, budget) {
         Some(tables) => Box::new(tables),
         None => Box::new(Intervals::new(stack)),
     };
-    propagator.place(0, 0);
+    propagator.assign(0, 0);
     propagator
 }
 
@@ -51,8 +51,8 @@ struct Interval {
     most: Number,
 }
 
-/// For each dial and ring, the interval of a place that is open when that dial is placed. The last row
-/// is for places that stay open.
+/// For each dial and ring, the interval of a place that is open when that dial is assigned. The
+/// last row is for places that stay open.
 fn intervals(stack: &Stack) -> Vec<Vec<Interval>> {
     let mut intervals = vec![vec![Interval::default(); stack.rings]; stack.dials.len() + 1];
     for (index, dial) in stack.dials.iter().enumerate().rev() {
@@ -74,7 +74,7 @@ struct Intervals<'a> {
     intervals: Vec<Vec<Interval>>,
     /// For each place, column by column, the dial whose number shows there, or `OPEN`.
     covered_by: Vec<u16>,
-    /// What each column needs before each dial is placed, and after the last.
+    /// What each column needs before each dial is assigned, and after the last.
     needs: Vec<Vec<Number>>,
     dead: Vec<usize>,
 }
@@ -92,8 +92,8 @@ impl<'a> Intervals<'a> {
         }
     }
 
-    /// Places one column of `dial`, and tells whether the column can still reach the target.
-    fn place_column(&mut self, dial: usize, turn: usize, column: usize) -> bool {
+    /// Applies a turn of `dial` to one column, and tells whether that may still reach the target.
+    fn assign_column(&mut self, dial: usize, turn: usize, column: usize) -> bool {
         let Stack { columns, rings, .. } = *self.stack;
         let position = if column < turn { column + columns - turn } else { column - turn };
         let mut need = self.needs[dial][column];
@@ -117,17 +117,16 @@ impl<'a> Intervals<'a> {
 }
 
 impl Propagator for Intervals<'_> {
-    fn place(&mut self, dial: usize, turn: usize) {
-        self.dead[dial] = (0..self.stack.columns)
-            .filter(|&column| !self.place_column(dial, turn, column))
-            .count();
+    fn assign(&mut self, dial: usize, turn: usize) {
+        let columns = 0..self.stack.columns;
+        self.dead[dial] = columns.filter(|&column| !self.assign_column(dial, turn, column)).count();
     }
 
     fn candidates(&mut self, dial: usize, turns: &mut Vec<usize>) {
         let columns = self.stack.columns;
         turns.clear();
         for turn in 0..columns {
-            if (0..columns).all(|column| self.place_column(dial, turn, column)) {
+            if (0..columns).all(|column| self.assign_column(dial, turn, column)) {
                 turns.push(turn);
             }
         }
@@ -170,7 +169,7 @@ struct Level {
 struct Tables {
     columns: usize,
     levels: Vec<Level>,
-    /// Each column's state before each dial is placed, and after the last.
+    /// Each column's state before each dial is assigned, and after the last.
     states: Vec<[State; MOST_COLUMNS]>,
 }
 
@@ -244,8 +243,8 @@ impl Level {
     }
 }
 
-/// For each dial, the transitions of every reachable state that the intervals do not rule out. State 1
-/// is the initial state above the top dial, and the accepting state under the bottom one.
+/// For each dial, the transitions of every reachable state that the intervals do not rule out.
+/// State 1 is the initial state above the top dial, and the accepting state under the bottom one.
 fn explore(stack: &Stack, budget: &Budget) -> Option<Vec<Vec<State>>> {
     let mut states = vec![(Rings::MAX >> (Rings::BITS as usize - stack.rings), stack.target)];
     let mut levels = Vec::new();
@@ -284,6 +283,7 @@ fn explore(stack: &Stack, budget: &Budget) -> Option<Vec<Vec<State>>> {
 struct Effect {
     shown: Number,
     open: Rings,
+    /// What the rings that stay open can still add.
     rest: Interval,
 }
 
@@ -310,7 +310,7 @@ impl Effect {
 }
 
 impl Propagator for Tables {
-    fn place(&mut self, dial: usize, turn: usize) {
+    fn assign(&mut self, dial: usize, turn: usize) {
         let (above, below) = self.states.split_at_mut(dial + 1);
         let next = &self.levels[dial].next[turn..];
         for (state, start) in below[0].iter_mut().zip(Self::starts(self.columns, &above[dial])) {

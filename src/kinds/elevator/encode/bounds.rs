@@ -1,8 +1,8 @@
 //! Bounds that follow from counting alone. encodings/elevator.md has the proofs.
 //!
-//! A *ceiling* is the boundary between two floors, numbered as the floor under it. The *distance* is
-//! the sum, over all items, of the floors between the item and the top. An ideal step goes up full or
-//! down with one item, and a step's *slack* is the number of items by which it misses that.
+//! A *ceiling* is the boundary between two floors, numbered as the floor under it. The *distance*
+//! is the sum, over all items, of the floors between the item and the top. An ideal step goes up
+//! full or down with one item, and a step's *slack* is the number of items by which it misses that.
 
 use std::ops::RangeInclusive;
 
@@ -43,7 +43,7 @@ pub(super) fn static_bound(facility: &Facility) -> StaticBound {
         let left = (items_under(facility, ceiling) - first_step * capacity).max(0);
         if capacity == 1 && left > 0 {
             return StaticBound::Unsolvable(format!(
-                "with a capacity of 1, every ride down undoes a ride up, so the items under floor {} cannot all get there",
+                "with a capacity of 1, every step down undoes a step up, so the items under floor {} cannot all get there",
                 ceiling + 2
             ));
         }

@@ -1,10 +1,10 @@
 //! Proves that there is no plan of any length, by finding an inductive invariant.
 //!
-//! A formula for a single step is solved again and again, for a step from a known state to a new one.
-//! When there is none, the known states are closed under moves, and if the goal is not among them
-//! there is no plan. To keep the proof small this uses counter abstraction: counts from a *cap* up are
-//! not told apart, so one *class* covers many states. The cap doubles with each attempt, until it is
-//! above every count.
+//! A formula for a single step is solved again and again, for a step from a known state to a new
+//! one. When there is none, the known states are closed under moves, and if the goal is not among
+//! them there is no plan. To keep the proof small this uses counter abstraction: counts from a
+//! *cap* up are not told apart, so one *class* covers many states. The cap doubles with each
+//! attempt, until it is above every count.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;

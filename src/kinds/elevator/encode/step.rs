@@ -249,9 +249,9 @@ fn sum(
 /// Refuses `formula` if so many `steps` would make it too large.
 ///
 /// Constant folding removes so much of a step that no closed form predicts its size, so a few steps
-/// are encoded and measured. `encode` writes placeholders for the earlier steps to its first formula,
-/// and the given step to its second. `rough` is a low estimate of the literals of one large step:
-/// if even that is too much, nothing is measured.
+/// are encoded and measured. `encode` writes placeholders for the earlier steps to its first
+/// formula, and the given step to its second. `rough` is a low estimate of the literals of one
+/// large step: if even that is too much, nothing is measured.
 pub(super) fn expect_steps(
     formula: &Formula,
     steps: usize,

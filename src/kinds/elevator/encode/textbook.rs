@@ -1,5 +1,5 @@
-//! The textbook encoding has a variable for each item, floor and step. Item `2 p` is the generator of
-//! pair `p`, and item `2 p + 1` its microchip.
+//! The textbook encoding has a variable for each item, floor and step. Item `2 p` is the generator
+//! of pair `p`, and item `2 p + 1` its microchip.
 
 use itertools::{Itertools, izip};
 
@@ -54,8 +54,8 @@ fn take_a_step(
     move_one_floor(formula, before, &after);
     let carries = load_within_capacity(facility, formula, step);
     formula.rule("ride_or_stay");
-    for (number, (item, rides)) in at.iter_mut().zip(carries).enumerate() {
-        *item = ride_or_stay(formula, (step, number), item, rides, before, &after);
+    for (number, (item, carried)) in at.iter_mut().zip(carries).enumerate() {
+        *item = ride_or_stay(formula, (step, number), item, carried, before, &after);
     }
     fry_nothing(formula, step, at, facility.floors);
     after
@@ -87,7 +87,7 @@ fn ride_or_stay(
     formula: &mut Formula,
     (step, item): (usize, usize),
     before: &Position,
-    rides: Lit,
+    carried: Lit,
     from: &Position,
     to: &Position,
 ) -> Position {
@@ -98,9 +98,9 @@ fn ride_or_stay(
         .collect();
     formula.exactly_one(&after);
     for (&was, &is, &left, &reached) in izip!(before, &after, from, to) {
-        formula.implies([rides, left], [was]);
-        formula.implies([rides, reached], [is]);
-        formula.implies([!rides, was], [is]);
+        formula.implies([carried, left], [was]);
+        formula.implies([carried, reached], [is]);
+        formula.implies([!carried, was], [is]);
     }
     after
 }

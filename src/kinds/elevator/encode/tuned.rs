@@ -1,8 +1,8 @@
-//! The tuned encoding counts items and never names a pair, which removes the symmetry between pairs.
+//! The tuned encoding counts items and never names a pair, which removes their symmetry.
 //!
 //! It has two parts. Counting the items on each floor is a relaxation, which refutes nearly every
-//! horizon that is too short. Also counting the pairs whose halves are on different floors makes the
-//! formula exact. The functions are named and ordered as the rules in encodings/elevator.md.
+//! horizon that is too short. Also counting the pairs whose halves are on different floors makes
+//! the formula exact. The functions are named and ordered as the rules in encodings/elevator.md.
 
 use std::ops::RangeInclusive;
 
@@ -81,7 +81,7 @@ impl Relaxation {
 
     /// Solves under the assumption that the plan is regular after ever longer openings: it uses no
     /// more slack, and no middle floor holds more than a load of one kind. Long plans mostly are
-    /// like that, and such a model is found far sooner. Returns the assumptions that had one, if any.
+    /// like that, and such a model is found far sooner. Returns the assumptions that had one.
     pub fn try_regular_endings(&self, formula: &mut Formula) -> Result<Vec<Lit>> {
         let Horizon { steps, slack, capacity, .. } = self.horizon;
         let mut opening = SHORTEST_OPENING;
@@ -256,8 +256,8 @@ fn keep_the_load_safe(formula: &mut Formula, before: &Counts, action: &Action, a
     }
 }
 
-/// Returns the slack used after the action. A horizon near the optimum has very little, so the solver
-/// rejects a bad step at once, and not hundreds of steps later when the items fail to arrive.
+/// Returns the slack used after the action. A horizon near the optimum has very little, so the
+/// solver rejects a bad step at once, and not hundreds of steps later.
 fn count_slack(formula: &mut Formula, horizon: &Horizon, used: &Unary, action: &Action) -> Unary {
     let family =
         formula.family("slack[step, n]", "this step, or all so far, used at least n of the slack");
@@ -316,8 +316,8 @@ fn add_up(formula: &mut Formula, counts: &Counts) {
     }
 }
 
-/// The items under the ceilings add up to the distance, which the step, the elevator's floor and the
-/// slack `used` determine.
+/// The items under the ceilings add up to the distance, which the step, the elevator's floor and
+/// the slack `used` determine.
 fn account_for_distance(
     formula: &mut Formula,
     horizon: &Horizon,
@@ -372,8 +372,8 @@ fn most_pairs(counts: &Counts, place: Place) -> i64 {
     counts.generators.on[place.generator].high().min(counts.microchips.on[place.microchip].high())
 }
 
-/// Refuses a relaxation that would be too large. A sampled step begins from placeholders: the counts
-/// of the `start`, widened by the items that can have moved since.
+/// Refuses a relaxation that would be too large. A sampled step begins from placeholders: the
+/// counts of the `start`, widened by the items that can have moved since.
 fn expect_item_counts(formula: &Formula, horizon: &Horizon, start: &Counts) -> Result<()> {
     expect_steps(formula, horizon.steps, rough_literals(horizon), |setup, measured, step| {
         let Some(earlier) = step.checked_sub(2) else {

@@ -1,42 +1,45 @@
 //! An admissible heuristic: a lower bound on the steps that remain.
 //!
-//! Each ceiling must be crossed often enough to get the items under it through, given that every step
-//! down carries one back. Microchips above the highest generator block its way, and moving them takes
-//! *slack*: steps that are too full going down or too empty going up. With a capacity of C, each unit
-//! of slack at a ceiling adds 2 / (C − 1) crossings of it. The heuristic is the crossings plus the
-//! steps for the most slack that any run of top floors needs by one of two bounds.
+//! Each ceiling must be crossed often enough to get the items under it through, given that every
+//! step down carries one back. Microchips above the highest generator block its way, and moving
+//! them takes *slack*: steps that are too full going down or too empty going up. With a capacity of
+//! C, each unit of slack at a ceiling adds 2 / (C − 1) crossings of it. The heuristic is the
+//! crossings plus the steps for the most slack that either of two bounds gives any top floors.
 //!
-//! encodings/elevator.md defines the terms, and proves the crossings and the first bound, which is in
-//! `shared_bound`. The second belongs to the search alone.
+//! encodings/elevator.md defines the terms, and proves the crossings and the first bound, which is
+//! in `shared_bound`. The second belongs to the search alone.
 //!
 //! # The entry bound
 //!
 //! In effect, a floor that generators must enter has room for only C − 1 lone microchips, not C.
 //!
 //! **Claim.** Let there be more than C pairs, and let the top m floors hold no generator and c
-//! microchips. Let e be 1 if the elevator is in those floors, else 0. Then in any plan the steps to,
-//! from and within those floors use a slack of at least c − e − (C − 1) m, and C − 1 more if e = 0 and
-//! the lowest of them holds more than C microchips. For example, with C = 2, four lone microchips on
-//! floor 3 of 4 and the elevator below, that is 4 − 2 + 1 = 3, or six steps. The shared bound gives 0.
+//! microchips. Let e be 1 if the elevator is in those floors, else 0. Then in any plan the steps
+//! to, from and within those floors use a slack of at least c − e − (C − 1) m. They use C − 1 more
+//! if e = 0 and the lowest of them holds more than C microchips. For example, with C = 2, four lone
+//! microchips on floor 3 of 4 and the elevator below, that is 4 − 2 + 1 = 3, or six steps. The
+//! shared bound gives 0.
 //!
 //! **Proof**, by induction on the length of the plan. For m = 0 there is nothing to show. Until a
-//! generator enters the m floors, c − e changes only when k microchips are carried in, which raises it
-//! by k − 1, or out, which lowers it by k − 1, the slack of that step. If the lowest floor f holds more
-//! than C, no generator can enter it, so the first step in carries only microchips: it uses C − k and
-//! raises c − e by k − 1, which together is the C − 1 more.
+//! generator enters the m floors, c − e changes only when k microchips are carried in, which raises
+//! it by k − 1, or out, which lowers it by k − 1, the slack of that step. If the lowest floor f
+//! holds more than C, no generator can enter it, so the first step in carries only microchips: it
+//! uses C − k and raises c − e by k − 1, which together is the C − 1 more.
 //!
-//! Now take the step that brings the first generators to f. Each of the j microchips there must meet
-//! its own, so j ≤ C. Let b be the bound for the m − 1 floors above, with the elevator under them. If
-//! j < C, then b is at least the bound for m floors, and we are done. If j = C, we need b + 1. Floor f
-//! now holds C whole pairs and nothing else, and some generator is still below. The next step goes:
+//! Now take the step that brings the first generators to f. Each of the j microchips there must
+//! meet its own, so j ≤ C. Let b be the bound for the m − 1 floors above, with the elevator under
+//! them. If j < C, then b is at least the bound for m floors. If j = C, we need one more than b.
+//! Floor f now holds C whole pairs and nothing else, and some generator is still below. The next
+//! step goes:
 //!
 //! - Down with several items. That uses at least 1, and b stands.
 //! - Down with one item. It is a microchip, since a generator would leave its own to be fried. The
 //!   generators below can never share a floor with it, so they cannot get past it, and no other
-//!   microchip below may come to f. So the next step to f carries it alone and uses C − 1, and b stands.
+//!   microchip below may come to f. So the next step to f carries it alone and uses C − 1, and b
+//!   stands.
 //! - Up with k microchips. That uses C − k, and the bound above rises by k − 1.
-//! - Up with a generator. The floor above holds none of its microchips, so it must be empty. The bound
-//!   for the m − 2 floors over that one is then b + C − 1.
+//! - Up with a generator. The floor above holds none of its microchips, so it must be empty. The
+//!   bound for the m − 2 floors over that one is then b + C − 1.
 
 use super::state::State;
 use crate::kinds::elevator::facility::Facility;
@@ -53,7 +56,7 @@ pub(super) struct Load {
 
 /// The counts of one state by floor, from which the heuristic of each successor follows quickly.
 pub(super) struct Heuristic<S: State> {
-    /// A capacity of 1 is relaxed to 2, which only allows more plans, so that a round trip gains something.
+    /// A capacity of 1 counts as 2, so that a round trip gains something. That only adds plans.
     capacity: usize,
     uses_entry_bound: bool,
     elevator: Floor,
@@ -117,6 +120,7 @@ impl<S: State> Heuristic<S> {
         }
     }
 
+    /// The heuristic of the state itself.
     pub fn steps(&self) -> usize {
         let stay = Load { to: self.elevator, generators: 0, microchips: 0 };
         self.with_slack(self.crossings, self.scaled, stay)
@@ -148,6 +152,7 @@ impl<S: State> Heuristic<S> {
         if self.capacity <= 2 { items } else { items.div_ceil(self.capacity - 1) }
     }
 
+    /// The `crossings`, plus the round trips that the slack after `load` adds to them.
     #[inline(always)]
     fn with_slack(&self, crossings: usize, scaled: usize, load: Load) -> usize {
         let steps = self.round_trips(scaled + 2 * self.slack_after(load));

@@ -1,13 +1,14 @@
 //! Iterative-deepening A* (IDA*) over states in which pairs have no names.
 //!
-//! Pairs are interchangeable, so a `state` only counts the pairs in each place. Counting also nearly
-//! gives the number of steps that remain: for starts like the published ones the `heuristic` is mostly
-//! exact, and a depth-first search that never exceeds it visits little more than one state a step.
+//! Pairs are interchangeable, so a `state` only counts the pairs in each place. Counting also
+//! nearly gives the number of steps that remain: for starts like the published ones the `heuristic`
+//! is mostly exact, and a depth-first search that never exceeds it visits little more than one
+//! state a step.
 //!
-//! The limit on the steps begins at the start's heuristic and rises by two, the parity of plans being
-//! fixed. So the first plan found is a shortest one. When the heuristic is far too low, or the
-//! transposition table grows too large, breadth-first heuristic search takes over. That is slower,
-//! but holds only the states at three depths and the paths to them.
+//! The limit on the steps begins at the start's heuristic and rises by two, the parity of plans
+//! being fixed. So the first plan found is a shortest one. When the heuristic is far too low, or
+//! the transposition table grows too large, breadth-first heuristic search takes over. That is
+//! slower, but holds only the states at three depths and the paths to them.
 
 mod heuristic;
 mod moves;
@@ -113,7 +114,7 @@ impl<S: State> Search<'_, S> {
         let first_limit = self.lower_bound;
         loop {
             self.budget.proved(self.lower_bound as Cost);
-            // Breadth first finds a shortest plan under any limit, so the limit may rise ever faster.
+            // Breadth first finds a shortest plan under any limit, so it may rise ever faster.
             let limit = self.lower_bound + (self.lower_bound - first_limit) / 4 * 2;
             match self.breadth_first(limit)? {
                 Round::Found(path) => return Ok(Some(path)),
@@ -123,7 +124,7 @@ impl<S: State> Search<'_, S> {
         }
     }
 
-    /// One round of IDA*. Returns `None` if the table, which lasts from round to round, gets too large.
+    /// One round of IDA*. Returns `None` if the table, which all rounds share, gets too large.
     fn depth_first(
         &mut self,
         limit: usize,

@@ -102,6 +102,7 @@ impl<'a, S: State> Moves<'a, S> {
             return;
         }
         carry(&mut state, meeting, Halves::Generator, required);
+        // The other generators whose microchips are elsewhere may come or stay.
         let free = present - paired - required;
         let origin = state.clone();
         let groups =

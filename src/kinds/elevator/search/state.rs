@@ -37,7 +37,7 @@ pub(super) trait State: Clone + Default + Eq + Hash {
     }
 }
 
-/// A state of the usual four floors. One word has a byte for each place, so a move is a few additions.
+/// A state of the usual four floors. With a byte for each place, a move is a few additions.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 #[repr(Rust, packed(4))]
 pub(super) struct Packed {
