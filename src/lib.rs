@@ -57,6 +57,7 @@ pub use base::locks::Locks;
 pub use base::plain::plain;
 pub use base::random::Random;
 pub use base::recipe::{Recipe, Solutions};
+pub use base::rule::{Rule, RuleKind};
 pub use base::rules::Rules;
 pub use base::strategy::Strategy;
 pub use input::{Line, Source};
@@ -70,6 +71,6 @@ pub use job::{
 pub use num_bigint::BigUint;
 pub use os::budget::{Budget, Progress};
 pub use picture::{Style, Tint};
-pub use puzzle::{EncodingKind, Explanation, ProvedBy};
+pub use puzzle::{EncodingKind, Explanation, ProvedBy, Solution};
 pub use sat::Solver;
 pub use serde_json::Value;

@@ -186,22 +186,38 @@ impl Cube {
         count * factor
     }
 
-    /// Visits every combination in order, in constant memory, until `visit` fails.
-    pub fn expand<E>(&self, mut visit: impl FnMut(&[u32]) -> Result<(), E>) -> Result<(), E> {
-        let Some(first) = self.first() else { return Ok(()) };
-        let open: Vec<usize> = (0..self.choices()).rev().filter(|&c| self.width(c) > 1).collect();
-        let mut values = first.clone();
-        'next: loop {
-            visit(&values)?;
-            for &choice in &open {
-                let mut later = values[choice] + 1..self.domain(choice);
-                if let Some(value) = later.find(|&value| self.allows(choice, value)) {
-                    values[choice] = value;
-                    continue 'next;
-                }
-                values[choice] = first[choice];
+    /// Every combination in order, in constant memory.
+    pub fn combinations(self) -> impl Iterator<Item = Vec<u32>> {
+        let first = self.first();
+        successors(first, move |values| {
+            let mut values = values.clone();
+            self.advance(&mut values, (0..self.choices()).rev()).then_some(values)
+        })
+    }
+
+    /// Steps `values` to the next combination, in which the first of `choices` changes fastest.
+    /// Gives false after the last.
+    fn advance(&self, values: &mut [u32], choices: impl Iterator<Item = usize>) -> bool {
+        for choice in choices {
+            let mut later = values[choice] + 1..self.domain(choice);
+            if let Some(value) = later.find(|&value| self.allows(choice, value)) {
+                values[choice] = value;
+                return true;
             }
-            return Ok(());
+            values[choice] = self.values(choice).next().unwrap_or(0);
+        }
+        false
+    }
+
+    /// Visits every combination in order, without allocating, until `visit` fails.
+    pub fn expand<E>(&self, mut visit: impl FnMut(&[u32]) -> Result<(), E>) -> Result<(), E> {
+        let Some(mut values) = self.first() else { return Ok(()) };
+        let open: Vec<usize> = (0..self.choices()).rev().filter(|&c| self.width(c) > 1).collect();
+        loop {
+            visit(&values)?;
+            if !self.advance(&mut values, open.iter().copied()) {
+                return Ok(());
+            }
         }
     }
 }

@@ -123,6 +123,14 @@ impl Error {
         self
     }
 
+    /// Puts the lines of `details` below the message.
+    pub(crate) fn with_details(mut self, details: &str) -> Self {
+        for line in details.lines() {
+            self.0.message += &format!("\n{}", crate::plain(line));
+        }
+        self
+    }
+
     /// Whose fault it is.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind

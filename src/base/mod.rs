@@ -8,6 +8,7 @@ pub mod locks;
 pub mod plain;
 pub mod random;
 pub mod recipe;
+pub mod rule;
 pub mod rules;
 pub mod strategy;
 

@@ -32,3 +32,11 @@ pub struct Recipe {
     /// The grade of a puzzle that has exactly one solution. A maze with one is made of tiles.
     pub difficulty: Option<Difficulty>,
 }
+
+impl Recipe {
+    /// The names of the fields that are set and that only some puzzles can follow.
+    pub fn variants(&self) -> impl Iterator<Item = &'static str> {
+        let fields = [("tiles", self.tiles), ("difficulty", self.difficulty.is_some())];
+        fields.into_iter().filter(|&(_, is_set)| is_set).map(|(name, _)| name)
+    }
+}

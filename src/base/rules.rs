@@ -1,4 +1,4 @@
-//! The rule flags: named numbers that change a puzzle.
+//! The values that a caller gives to a puzzle's rules.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -7,10 +7,10 @@ use std::ops::RangeInclusive;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Result};
+use crate::{Error, Result, Rule, RuleKind};
 
-/// Rule values by name, such as `min_run`. A rule left out keeps the file's value or its default.
-/// A flag without a value, such as `--bottom-first`, is a rule of value 1.
+/// Values of [rules](Rule) by name, such as `min_run`. A rule that is left out keeps the file's
+/// value or its default. A switch that is on has the value 1.
 ///
 /// ```
 /// let rules = puzzlesat::Rules::new().with("part", 2).with("max_run", 7);
@@ -19,14 +19,6 @@ use crate::{Error, Result};
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Rules(BTreeMap<String, i64>);
-
-const PART: &str = "part";
-/// The rules whose flags take no value. They are 1 if the flag is given.
-const SWITCHES: [&str; 3] = ["bottom_first", "outermost_first", "row_per_column"];
-
-fn flag(name: &str) -> String {
-    format!("--{}", name.replace('_', "-"))
-}
 
 impl Rules {
     /// No rule set.
@@ -46,79 +38,78 @@ impl Rules {
         self.0.get(name).copied()
     }
 
+    /// The value of a rule, or else its default, or else 0.
+    pub fn value(&self, rule: &Rule) -> i64 {
+        self.get(rule.name).or(rule.default).unwrap_or(0)
+    }
+
     /// Every rule that is set, in the order of the names.
     pub fn iter(&self) -> impl Iterator<Item = (&str, i64)> {
         self.0.iter().map(|(name, value)| (name.as_str(), *value))
     }
 
     /// The value of `name`, if it is set, or an error if it lies outside `range`.
-    pub fn within<T: TryFrom<i64>>(
+    pub(crate) fn within<T: TryFrom<i64>>(
         &self,
         name: &str,
         range: RangeInclusive<i64>,
     ) -> Result<Option<T>> {
         let Some(value) = self.get(name) else { return Ok(None) };
-        match T::try_from(value) {
-            Ok(number) if range.contains(&value) => Ok(Some(number)),
-            _ => Err(Error::input(format_args!(
-                "{} is {value}, but its limits are {} and {}",
-                flag(name),
-                range.start(),
-                range.end()
-            ))),
-        }
+        let number = T::try_from(value).ok().filter(|_| range.contains(&value));
+        let (min, max) = range.into_inner();
+        let outside = || format!("`{name}` is {value}, but its limits are {min} and {max}");
+        number.map(Some).ok_or_else(|| Error::input(outside()))
     }
 
-    /// The rules that a puzzle with the rules `known` and this preset for part 2 has a use for.
-    pub(crate) fn applicable(&self, known: &[&str], part_two: &[(&str, i64)]) -> Self {
+    /// Those of these rules that a puzzle with the rules `known` has a use for.
+    pub(crate) fn applicable(&self, known: &[Rule]) -> Self {
+        let has_part_two = known.iter().any(|rule| rule.part_two.is_some());
         let mut rules = self.clone();
-        rules.0.retain(|name, value| match name.as_str() {
-            PART => *value == 1 || !part_two.is_empty(),
-            name => known.contains(&name),
+        rules.0.retain(|name, value| {
+            if name == Rule::PART.name {
+                return *value == 1 || has_part_two;
+            }
+            known.iter().any(|rule| rule.name == name)
         });
         rules
     }
 
-    /// Refuses rules that do not apply to `kind`, and replaces `part` by what it stands for.
-    pub(crate) fn resolve(
-        &self,
-        kind: &str,
-        known: &[&str],
-        part_two: &[(&str, i64)],
-    ) -> Result<Self> {
-        if self.0.is_empty() {
-            return Ok(Self::new());
-        }
-        let mut rules = self.applicable(known, part_two);
+    /// Checks these rules against those that `kind` knows, and replaces `part` by what it stands for.
+    pub(crate) fn resolve(&self, kind: &str, known: &[Rule]) -> Result<Self> {
+        let mut rules = self.applicable(known);
         if let Some((name, _)) = self.iter().find(|(name, _)| rules.get(name).is_none()) {
+            let names = known.iter().map(|rule| format!("`{}`", rule.name)).join(", ");
             let others = match known {
-                [] => "which has no rule flags".to_owned(),
-                _ => format!(
-                    "whose rule flags are {}",
-                    known.iter().map(|name| flag(name)).join(", ")
-                ),
+                [] => "which has no rules to set".to_owned(),
+                _ => format!("whose rules are {names}"),
             };
-            let flag = flag(name);
             return Err(Error::input(format!(
-                "{flag} does not apply to the {kind} puzzle, {others}"
+                "`{name}` does not apply to the {kind} puzzle, {others}"
             )));
         }
-        if rules.within::<u8>(PART, 1..=2)? == Some(2) {
-            for &(name, value) in part_two {
-                rules.0.entry(name.to_owned()).or_insert(value);
+        for rule in known.iter().chain([&Rule::PART]) {
+            rules.within::<i64>(rule.name, rule.min()..=rule.max())?;
+        }
+        if rules.0.remove(Rule::PART.name) == Some(2) {
+            for rule in known {
+                if let Some(value) = rule.part_two {
+                    rules.0.entry(rule.name.to_owned()).or_insert(value);
+                }
             }
         }
-        rules.0.remove(PART);
         Ok(rules)
     }
 }
 
-/// The rules as command-line flags.
+/// The rules as the command's flags.
 impl fmt::Display for Rules {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let flags = self.iter().filter_map(|(name, value)| match SWITCHES.contains(&name) {
-            true => (value != 0).then(|| flag(name)),
-            false => Some(format!("{} {value}", flag(name))),
+        let flags = self.iter().filter_map(|(name, value)| {
+            let flag = format!("--{}", name.replace('_', "-"));
+            match Rule::ALL.iter().find(|rule| rule.name == name).map(|rule| rule.kind) {
+                Some(RuleKind::Switch) => (value != 0).then_some(flag),
+                _ => Some(format!("{flag} {value}")),
+            }
         });
         write!(f, "{}", flags.format(" "))
     }

@@ -15,6 +15,8 @@ pub enum Strategy {
     Slices,
     /// The solver starts with part of the formula, and is given the rest as its models break it.
     Lazy,
+    /// Preprocessing or a static bound left nothing for the solver.
+    Settled,
 }
 
 impl fmt::Display for Strategy {
@@ -23,6 +25,7 @@ impl fmt::Display for Strategy {
             Self::Whole => "whole",
             Self::Slices => "slices",
             Self::Lazy => "lazy",
+            Self::Settled => "settled",
         })
     }
 }

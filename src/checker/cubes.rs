@@ -4,7 +4,7 @@ use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 
 use super::lines::number;
-use crate::puzzle::{Choices, Puzzle};
+use crate::puzzle::{AnyChoices, AnyPuzzle};
 use crate::{Budget, Cube, Error, Result};
 
 /// The most cubes that a certificate lists. Comparing them takes quadratic time.
@@ -14,20 +14,16 @@ pub const MAX_CUBES: usize = 10_000;
 const MOST_TO_REPLAY: u32 = 64;
 
 /// Whether the rules show that everything in `cube` is a solution.
-pub fn holds_only_solutions<P: Puzzle>(
-    puzzle: &P,
-    choices: &dyn Choices<P::Solution>,
-    cube: &Cube,
-) -> bool {
+pub fn holds_only_solutions(puzzle: &dyn AnyPuzzle, choices: &AnyChoices, cube: &Cube) -> bool {
     let is_solution = |values: &[u32]| puzzle.check(&choices.setting(values)).map(drop);
-    puzzle.holds_throughout(cube)
+    choices.holds_throughout(cube)
         || cube.count() <= MOST_TO_REPLAY.into() && cube.expand(is_solution).is_ok()
 }
 
 /// Each line is a cube: for each choice, its allowed values joined by commas.
-pub fn check<P: Puzzle>(
-    puzzle: &P,
-    choices: &dyn Choices<P::Solution>,
+pub fn check(
+    puzzle: &dyn AnyPuzzle,
+    choices: &AnyChoices,
     lines: &mut dyn Iterator<Item = Result<String>>,
     budget: &Budget,
 ) -> Result<Vec<Cube>> {

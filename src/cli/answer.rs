@@ -16,15 +16,15 @@ pub const ABOUT_LOCKS: &str =
 pub fn print(instance: &Instance, report: &Report) -> Result<()> {
     let style = console::style();
     let mut text = headline(instance, report, &style) + "\n";
-    if report.has_solution() {
-        text += &format!("\n{}\n", instance.describe_solution(report, &style)?.trim_end());
+    if let Some(solution) = &report.solution {
+        text += &format!("\n{}\n", instance.describe(Some(solution), &style)?.trim_end());
         text += &format!("\n{}\n", style.paint(Tint::Faint, effort(report)));
     }
     console::print(&text)
 }
 
 fn headline(instance: &Instance, report: &Report, style: &Style) -> String {
-    let reason = plain(report.reason.as_deref().unwrap_or_default());
+    let reason = console::with_flags(&plain(report.reason.as_deref().unwrap_or_default()));
     let prover = match report.proved_by {
         Some(ProvedBy::Bound) => Some("a static bound"),
         Some(ProvedBy::Search) => Some("exhaustive search"),
@@ -110,7 +110,10 @@ pub fn explain(
     let (instance, budget) = (instance.clone(), supervisor.budget().within(time));
     match supervisor.run_at_most(time + TO_WIND_UP, move || instance.explain(&budget)) {
         Err(error) if error.kind() != ErrorKind::Wrong => Ok(None),
-        explained => explained,
+        explained => Ok(explained?.map(|mut explanation| {
+            explanation.text = console::with_flags(&explanation.text);
+            explanation
+        })),
     }
 }
 

@@ -211,7 +211,9 @@ fn headline(report: &CountReport) -> String {
     }
     line.extend([&shard, locks]);
     match (&report.reason, report.unique) {
-        (Some(reason), _) => format!("At least {line}. The count is inexact: {reason}.\n"),
+        (Some(reason), _) => {
+            format!("At least {line}. The count is inexact: {}.\n", console::with_flags(reason))
+        }
         (None, Some(true)) => format!("{line}: the {noun} is unique.\n"),
         (None, Some(false)) if count.bits() > 0 && shard.is_empty() => {
             format!("{line}: not unique.\n")

@@ -43,7 +43,7 @@ impl Decode {
             Ok((instance, report))
         });
         let unread = |error: &_| {
-            console::json_at_limit(json, error, || Report::unread(&Options::default(), error))
+            console::json_at_limit(json, error, || <Report>::unread(&Options::default(), error))
         };
         let (instance, report) = decoded.inspect_err(unread)?;
         if json {

@@ -97,6 +97,7 @@ impl Command {
 }
 
 pub fn main() -> ! {
+    console::learn_flags(Cli::command);
     let exit = Cli::parse().command.run().unwrap_or_else(|error| {
         if error.kind() != ErrorKind::ClosedPipe {
             console::error(&error);

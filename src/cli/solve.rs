@@ -58,11 +58,9 @@ impl Solve {
         self.svg.iter().try_for_each(|path| check_picture(path, &[&self.input.file]))?;
         self.proof.iter().try_for_each(|folder| proof::check_folder(folder, &self.input.file))?;
         let supervisor = Supervisor::new(self.limits);
-        let mut options = self.method.options(supervisor.budget())?;
-        // As a `Value`, a large board's solution takes five times the memory of all the rest.
-        options.solution_as_text = self.svg.is_none() && self.proof.is_none() && self.runs == 1;
+        let options = self.method.options(supervisor.budget())?;
         let (instance, source) = self.input.load(&supervisor).inspect_err(|error| {
-            console::json_at_limit(self.json, error, || Report::unread(&options, error))
+            console::json_at_limit(self.json, error, || <Report>::unread(&options, error))
         })?;
         let options = self.lock.added_to(options, &instance)?;
         let report = Arc::new(self.median_run(&supervisor, &instance, source, &options)?);
@@ -133,7 +131,8 @@ impl Solve {
         });
         let stopped = match last {
             Err(limit) if limit.kind() == ErrorKind::Limit => {
-                let mut report = instance.stopped(options, &limit);
+                let mut report = Report::unread(options, &limit);
+                (report.puzzle, report.rules) = (instance.kind().into(), instance.rules());
                 report.stats.seconds = supervisor.elapsed().as_secs_f64();
                 Some(report)
             }

@@ -93,6 +93,8 @@ impl Supervisor {
         let budget = limits
             .memory
             .map_or_else(Budget::default, |bytes| Budget::default().with_memory(bytes.0));
+        let budget = limits.timeout.map_or_else(|| budget.clone(), |time| budget.within(time));
+        let budget = budget.without_interrupting_varisat();
         Self {
             limits,
             started: Instant::now(),
@@ -116,7 +118,8 @@ impl Supervisor {
     /// For a job that holds processes of its own to the limits, and needs time to end them. Only a
     /// signal stops it.
     pub fn of_workers(limits: Limits) -> Self {
-        let supervisor = Self::new(limits).without_progress().with_grace(GRACE * 10);
+        let supervisor =
+            Self::new(Limits { timeout: None, ..limits }).without_progress().with_grace(GRACE * 10);
         Self { limits: Limits::default(), watches_memory: false, ..supervisor }
     }
 

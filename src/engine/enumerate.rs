@@ -1,12 +1,16 @@
 //! All solutions as disjoint cubes, by SAT.
 //!
-//! Each model is widened to a cube and blocked by one clause; what earlier cubes cover is cut out
+//! Each model is generalised to a cube and blocked by one clause; what earlier cubes cover is cut out
 //! of it before it is emitted. Blocking clauses slow a solver down and would pile up without end,
 //! so a region that has collected many is split in two, each half is explored under assumptions,
 //! and the solver is rebuilt now and then with the clauses of the current region alone.
 
-use super::optimise::{Encoder, find, load};
-use crate::puzzle::{Choices, Puzzle, Request, StaticBound};
+use std::ops::ControlFlow;
+
+use super::optimise::find;
+use crate::puzzle::{
+    AnyChoices, AnyEncoding, AnyPuzzle, Classes, Emit, Request, StaticBound, load,
+};
 use crate::sat::{Formula, Lit, Sat};
 use crate::{Budget, Cube, Error, Result};
 
@@ -14,19 +18,19 @@ const CUBES_BEFORE_SPLIT: usize = 800;
 const CLAUSES_BEFORE_REBUILD: usize = 3 * CUBES_BEFORE_SPLIT;
 
 /// A formula that answers "is there a solution in this region?".
-pub(crate) struct Oracle<'a, P: Puzzle> {
-    puzzle: &'a P,
-    choices: &'a dyn Choices<P::Solution>,
-    encoding: &'a mut Encoder<'a, P>,
+pub(crate) struct Oracle<'a> {
+    puzzle: &'a dyn AnyPuzzle,
+    choices: &'a AnyChoices<'a>,
+    encoding: &'a mut AnyEncoding<'a>,
     sat: &'a Sat,
     formula: Formula<'a>,
-    /// Whether regions are cubes over flows instead of over the choices.
-    flows: bool,
+    /// If this is set, regions are cubes over these classes, and not over the choices.
+    classes: Option<&'a dyn Classes>,
     blocked: usize,
 }
 
 /// Some of the combinations, and the cubes in it that have been emitted. They may overlap.
-struct Region {
+struct Branch {
     bounds: Cube,
     done: Vec<Cube>,
 }
@@ -50,20 +54,21 @@ fn restrictions(choices: &[Vec<Lit>], cube: &Cube) -> Vec<Lit> {
     lits
 }
 
-impl<'a, P: Puzzle> Oracle<'a, P> {
+impl<'a> Oracle<'a> {
     /// The oracle, or nothing if a static bound shows that there is no solution.
     pub(crate) fn new(
-        puzzle: &'a P,
-        choices: &'a dyn Choices<P::Solution>,
-        encoding: &'a mut Encoder<'a, P>,
+        puzzle: &'a dyn AnyPuzzle,
+        choices: &'a AnyChoices<'a>,
+        encoding: &'a mut AnyEncoding<'a>,
         sat: &'a Sat,
-        flows: bool,
+        classes: Option<&'a dyn Classes>,
     ) -> Result<Option<Self>> {
         if let StaticBound::Unsolvable(_) = encoding.static_bound()? {
             return Ok(None);
         }
-        let formula = load(encoding, sat, Request { flows, ..Request::default() })?;
-        Ok(Some(Self { puzzle, choices, encoding, sat, formula, flows, blocked: 0 }))
+        let formula =
+            load(encoding, sat, Request { classes: classes.is_some(), ..Request::default() })?;
+        Ok(Some(Self { puzzle, choices, encoding, sat, formula, classes, blocked: 0 }))
     }
 
     /// The values of a checked solution in `region` that is not blocked.
@@ -83,20 +88,16 @@ impl<'a, P: Puzzle> Oracle<'a, P> {
         self.blocked += 1;
     }
 
-    /// Emits disjoint cubes that together are the solutions in `within`; for flows, one solution
-    /// for each flow in `within`.
-    pub(crate) fn cubes(
-        mut self,
-        within: &Cube,
-        emit: &mut dyn FnMut(&Cube) -> Result<()>,
-    ) -> Result<()> {
+    /// Emits disjoint cubes that together are the solutions in `within`; for classes, one solution
+    /// of each class in `within`.
+    pub(crate) fn cubes(mut self, within: &Cube, emit: &mut Emit<Cube>) -> Result<()> {
         let all = self.choices.all();
-        let mut regions = vec![Region { bounds: within.clone(), done: Vec::new() }];
+        let mut regions = vec![Branch { bounds: within.clone(), done: Vec::new() }];
         // Regions below this place in the stack lost their clauses in a rebuild.
         let mut first_blocked = 0;
         while let Some(mut region) = regions.pop() {
             if self.blocked >= CLAUSES_BEFORE_REBUILD {
-                let request = Request { flows: self.flows, ..Request::default() };
+                let request = Request { classes: self.classes.is_some(), ..Request::default() };
                 self.formula = load(self.encoding, self.sat, request)?;
                 (self.blocked, first_blocked) = (0, usize::MAX);
             }
@@ -105,21 +106,23 @@ impl<'a, P: Puzzle> Oracle<'a, P> {
                 first_blocked = regions.len();
             }
             while let Some(values) = self.solution_in(&region.bounds)? {
-                let point = if self.flows { self.choices.flow(&values) } else { values.clone() };
+                let point = self.classes.map_or_else(|| values.clone(), |it| it.class_of(&values));
                 if !region.bounds.contains(&point)
                     || region.done.iter().any(|done| done.contains(&point))
                 {
                     return Err(Error::wrong("the solver gave a solution that was excluded"));
                 }
-                let cube = if self.flows {
-                    emit(&all.point(&values))?;
-                    region.bounds.point(&point)
+                let (cube, next) = if self.classes.is_some() {
+                    (region.bounds.point(&point), emit(&all.point(&values))?)
                 } else {
                     let mut cube = self.choices.widen(&values, &region.bounds);
                     cube.intersect(&region.bounds);
-                    region.emit_rest_of(&cube, self.sat.budget(), emit)?;
-                    cube
+                    let next = region.emit_rest_of(&cube, self.sat.budget(), emit)?;
+                    (cube, next)
                 };
+                if next.is_break() {
+                    return Ok(());
+                }
                 self.block(&cube);
                 region.done.push(cube);
                 if region.done.len() >= CUBES_BEFORE_SPLIT
@@ -134,27 +137,28 @@ impl<'a, P: Puzzle> Oracle<'a, P> {
     }
 }
 
-impl Region {
+impl Branch {
     /// Emits, as disjoint cubes, the part of `cube` that is not done.
     fn emit_rest_of(
         &self,
         cube: &Cube,
         budget: &Budget,
-        emit: &mut dyn FnMut(&Cube) -> Result<()>,
-    ) -> Result<()> {
+        emit: &mut Emit<Cube>,
+    ) -> Result<ControlFlow<()>> {
         let overlapping: Vec<&Cube> = self.done.iter().filter(|done| done.overlaps(cube)).collect();
         let mut pieces = vec![(cube.clone(), &overlapping[..])];
         while let Some((piece, others)) = pieces.pop() {
             budget.check()?;
             match others.iter().position(|other| other.overlaps(&piece)) {
-                None => emit(&piece)?,
+                None if emit(&piece)?.is_break() => return Ok(ControlFlow::Break(())),
+                None => {}
                 Some(index) => {
                     let rest = piece.without(others[index]);
                     pieces.extend(rest.into_iter().map(|piece| (piece, &others[index + 1..])));
                 }
             }
         }
-        Ok(())
+        Ok(ControlFlow::Continue(()))
     }
 
     /// Splits off the one value of one choice that divides the finished cubes most evenly.

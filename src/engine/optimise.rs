@@ -2,44 +2,27 @@
 
 use std::ops::RangeInclusive;
 
-use crate::puzzle::{Encoding, ProvedBy, Puzzle, Request, StaticBound, Verdict};
+use crate::puzzle::{
+    AnyEncoding, AnyPuzzle, ProvedBy, Request, Solution, StaticBound, Verdict, find_model, load,
+};
 use crate::sat::{Formula, Lit, Sat};
 use crate::{Cost, Error, Result};
 
-/// An encoding of the puzzle `P`.
-pub(crate) type Encoder<'a, P> = dyn Encoding<<P as Puzzle>::Solution> + 'a;
-
-/// A fresh solver with the formula for `request` in it.
-pub(crate) fn load<'s, S>(
-    encoding: &mut (dyn Encoding<S> + '_),
-    sat: &'s Sat,
-    request: Request,
-) -> Result<Formula<'s>> {
-    let mut formula = sat.formula()?;
-    // A solver that starts afresh on every call would take too many rounds of cuts.
-    encoding.encode(&mut formula, &Request { lazy: sat.is_incremental(), ..request })?;
-    Ok(formula)
-}
-
 /// Solves and refines until a model is a real solution or none is left.
-pub(crate) fn find<P: Puzzle>(
-    puzzle: &P,
-    encoding: &mut Encoder<P>,
+pub(crate) fn find(
+    puzzle: &dyn AnyPuzzle,
+    encoding: &mut AnyEncoding,
     formula: &mut Formula,
     assumptions: &[Lit],
-) -> Result<Option<P::Solution>> {
-    while let Some(model) = formula.solve(assumptions)? {
-        if !encoding.refine(&model, formula)? {
-            return puzzle.decode(&formula.facts(&model)).map(Some);
-        }
-    }
-    Ok(None)
+) -> Result<Option<Solution>> {
+    let model = find_model(encoding, formula, assumptions)?;
+    model.map(|model| puzzle.decode(&formula.facts(&model))).transpose()
 }
 
 /// The cost of a decoded solution, which must be one of those that the solver has left `open`.
-pub(super) fn cost_within<P: Puzzle>(
-    puzzle: &P,
-    solution: &P::Solution,
+pub(super) fn cost_within(
+    puzzle: &dyn AnyPuzzle,
+    solution: &Solution,
     open: RangeInclusive<Cost>,
 ) -> Result<Cost> {
     let cost = puzzle.check(solution)?.unwrap_or_default();
@@ -55,17 +38,17 @@ pub(super) fn cost_within<P: Puzzle>(
 }
 
 /// The SAT engine.
-pub(crate) fn solve<P: Puzzle>(
-    puzzle: &P,
-    encoding: &mut Encoder<P>,
+pub(crate) fn solve(
+    puzzle: &dyn AnyPuzzle,
+    encoding: &mut AnyEncoding,
     sat: &Sat,
-) -> Result<Verdict<P::Solution>> {
+) -> Result<Verdict<Solution>> {
     sat.budget().follows(encoding.strategy(sat)?);
     let least = match encoding.static_bound()? {
         StaticBound::AtLeast(least) => least,
         StaticBound::Unsolvable(reason) => return Ok(Verdict::Unsolvable(reason, ProvedBy::Bound)),
     };
-    if P::COST.is_some() {
+    if puzzle.cost_unit().is_some() {
         sat.budget().proved(least);
         return match encoding.minimise(sat)? {
             Some(verdict) => Ok(verdict),
@@ -84,15 +67,15 @@ pub(crate) fn solve<P: Puzzle>(
 
 /// Raises the bound until there is a solution, then bisects below its cost. Each bound has a
 /// fresh solver, because varisat takes quadratic time to add variables after a solve.
-fn try_bounds<P: Puzzle>(
-    puzzle: &P,
-    encoding: &mut Encoder<P>,
+fn try_bounds(
+    puzzle: &dyn AnyPuzzle,
+    encoding: &mut AnyEncoding,
     sat: &Sat,
     static_bound: Cost,
-) -> Result<Verdict<P::Solution>> {
+) -> Result<Verdict<Solution>> {
     let step = encoding.cost_step().max(1);
     let mut least = static_bound;
-    let mut best: Option<(P::Solution, Cost)> = None;
+    let mut best: Option<(Solution, Cost)> = None;
     let mut failures = 0;
     loop {
         let skipped = match best {

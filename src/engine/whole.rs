@@ -4,8 +4,10 @@
 //! is a guess at the optimum, and each later one multiplies the size, until a formula has a model.
 //! Its bound is then lowered to one below the model's cost until it has none.
 
-use super::optimise::{cost_within, find};
-use crate::puzzle::{Encoding, EncodingKind, ProvedBy, Puzzle, Request, Verdict};
+use super::optimise::cost_within;
+use crate::puzzle::{
+    Encoding, EncodingKind, ProvedBy, Puzzle, Request, Solution, Verdict, find_model,
+};
 use crate::sat::{Estimate, Formula, Sat};
 use crate::{Budget, Cause, Cost, Result, Strategy};
 
@@ -149,8 +151,10 @@ impl<P: Puzzle, E: Whole<P::Solution>> Trials<'_, P, E> {
         formula.prefer_true();
         self.encoding.encode(&mut formula, &Request { bound, ..Request::default() })?;
         let mut best = None;
-        while let Some(solution) = find(self.puzzle, self.encoding, &mut formula, &[])? {
-            let cost = cost_within(self.puzzle, &solution, self.least..=bound)?;
+        while let Some(model) = find_model(self.encoding, &mut formula, &[])? {
+            let mut decode = || self.puzzle.decode(&formula.facts(&model));
+            let cost = cost_within(self.puzzle, &Solution::new(decode()?), self.least..=bound)?;
+            let solution = decode()?;
             best = Some((solution, cost));
             if cost == self.least || !self.sat.is_incremental() {
                 return Ok(best);

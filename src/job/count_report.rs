@@ -4,10 +4,10 @@ use num_bigint::BigUint;
 use serde::{Serialize, Serializer};
 
 use super::count::Count;
-use super::enumerate::Scope;
-use super::idle::IdleChoice;
+use super::design::IdleChoice;
 use super::options::Engine;
 use super::report::{FORMAT, Stats};
+use super::scope::Scope;
 use crate::puzzle::Explanation;
 use crate::{Budget, Error, Estimate, Locks, Rules};
 

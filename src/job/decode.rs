@@ -1,19 +1,26 @@
 //! From an exported CNF or WCNF and a solver's output back to a checked solution.
 
 use std::io::Read;
-use std::time::Instant;
 
-use super::report::solution_to_json;
-use super::{Cnf, Options, Report, Stats, Status};
-use crate::puzzle::{ProvedBy, Puzzle};
+use super::{Cnf, Instance, Options, Report, Stats, Status};
+use crate::os::Stopwatch;
+use crate::puzzle::{AnyPuzzle, ProvedBy};
 use crate::sat::Model;
 use crate::sat::dimacs::Header;
 use crate::sat::solver::maxsat::{self, Pricing};
 use crate::sat::solver::output::{self, Answer};
 use crate::{Error, Result};
 
-pub(super) fn decode<P: Puzzle>(
-    puzzle: &P,
+impl Instance {
+    /// Turns what a solver printed for `cnf`, whose [instance](Cnf::instance) this is, into a
+    /// checked result. `name` is what errors call the output.
+    pub fn decode(&self, cnf: &mut Cnf, name: &str, mut output: impl Read) -> Result<Report> {
+        decode(&*self.puzzle, cnf, name, &mut output)
+    }
+}
+
+fn decode(
+    puzzle: &dyn AnyPuzzle,
     cnf: &mut Cnf,
     name: &str,
     output: &mut dyn Read,
@@ -24,11 +31,11 @@ pub(super) fn decode<P: Puzzle>(
         true => maxsat::read(name, output, variables)?,
         false => (output::read(name, output, variables, variables)?, Pricing::default()),
     };
-    let started = Instant::now();
+    let clock = Stopwatch::start();
     let blank = Report {
         solver: None,
         encoding: Some(header.encoding.clone()),
-        ..Report::blank(puzzle, &Options::default())
+        ..Report::blank(Some(puzzle), &Options::default())
     };
     let because = |status, reason: String| Report { status, reason: Some(reason), ..blank.clone() };
     let report = match answer {
@@ -57,7 +64,7 @@ pub(super) fn decode<P: Puzzle>(
     };
     let report =
         priced(report, pricing).map_err(|cause| Error::wrong(format!("{name}: {cause}")))?;
-    let seconds = started.elapsed().as_secs_f64();
+    let seconds = clock.seconds();
     let (variables, clauses) = (Some(header.variables), Some(header.clauses));
     Ok(Report {
         stats: Stats { seconds, encode_seconds: seconds, variables, clauses, ..Stats::default() },
@@ -83,8 +90,8 @@ fn priced(report: Report, pricing: Pricing) -> Result<Report, String> {
     }
 }
 
-fn solved<P: Puzzle>(
-    puzzle: &P,
+fn solved(
+    puzzle: &dyn AnyPuzzle,
     header: &mut Header,
     model: &Model,
     blank: Report,
@@ -99,7 +106,7 @@ fn solved<P: Puzzle>(
     if header.blocked.is_some() {
         return Err(Error::wrong("its solution is one of those that the CNF blocks"));
     }
-    let solution = Some(solution_to_json::<P>(&solution)?);
+    let solution = Some(solution.to_value()?);
     // One model says nothing about cheaper ones.
     Ok(Report { status: Status::Solved, cost, optimal: cost.map(|_| false), solution, ..blank })
 }

@@ -6,13 +6,13 @@ use std::ops::ControlFlow;
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::count::fixed_within;
-use super::enumerate::choices_of;
-use super::find::solution_within;
+use super::instance::{Instance, choices_of};
 use super::locks;
-use super::options::{Engine, Options};
+use super::options::Options;
+use super::scope::Region;
+use super::verdict::solution_within;
 use crate::engine::deduce::{Notes, Outcome, list, why};
-use crate::puzzle::{Deductions, Pick, Puzzle, unsupported};
+use crate::puzzle::{Deductions, Pick, SharedPuzzle, unsupported};
 use crate::{Difficulty, Error, Result};
 
 /// How many choices are tried by supposition before an engine is asked which are forced at all.
@@ -46,23 +46,59 @@ impl Hint {
     }
 }
 
-fn deductions_of<P: Puzzle>(puzzle: &P) -> Result<Box<dyn Deductions + '_>> {
-    puzzle.deductions().ok_or_else(|| unsupported(P::KIND, "hints"))
+impl Instance {
+    /// The easiest choice that the locks force, and why; or that none is; or which locks to undo.
+    ///
+    /// ```
+    /// # use puzzlesat::{Instance, Options, Rules, Source};
+    /// let board = Instance::read(&Source::new("board", "2x2:3311"), &Rules::new())?;
+    /// let options = Options::default().locks(board.locks("0=2")?);
+    /// assert_eq!(board.hint(&options)?.undo, Some(vec![0]));
+    /// # Ok::<(), puzzlesat::Error>(())
+    /// ```
+    pub fn hint(&self, options: &Options) -> Result<Hint> {
+        let mut first = None;
+        hints(self, options, &mut |hint| {
+            first = Some(hint);
+            ControlFlow::Break(())
+        })?;
+        first.ok_or_else(|| Error::wrong("the hints ended without a word"))
+    }
+
+    /// Gives `each` a hint for every choice that the locks force, and grades them by the deepest
+    /// reasoning. If that does not set every choice, a last hint without one says why. There is no
+    /// grade if there is no solution.
+    pub fn hints(
+        &self,
+        options: &Options,
+        mut each: impl FnMut(&Hint),
+    ) -> Result<Option<Difficulty>> {
+        let mut grade = Some(Difficulty::Easy);
+        hints(self, options, &mut |hint| {
+            grade = grade.max(hint.depth).filter(|_| hint.undo.is_none());
+            if hint.open != Some(0) {
+                each(&hint);
+            }
+            ControlFlow::Continue(())
+        })?;
+        Ok(grade)
+    }
 }
 
 /// Emits hint after hint until `emit` breaks. The last has no choice.
-pub(super) fn hints<P: Puzzle>(
-    puzzle: &P,
+fn hints(
+    instance: &Instance,
     options: &Options,
     emit: &mut dyn FnMut(Hint) -> ControlFlow<()>,
 ) -> Result<()> {
     options.budget.begin("solving");
-    let (choices, rules) = (choices_of(puzzle)?, deductions_of(puzzle)?);
-    let engine = options.engine.or(choices.search_counts_best().then_some(Engine::Search));
-    let options = &Options { engine, ..options.clone() };
+    let puzzle = &instance.puzzle;
+    let choices = choices_of(&**puzzle)?;
+    let rules = puzzle.deductions().ok_or_else(|| unsupported(puzzle.kind(), "hints"))?;
+    let options = &options.preferring_search_for(&*choices);
     let within = locks::within(&*choices, &options.locks)?;
     let Some(solution) = solution_within(puzzle, options, &within)? else {
-        return undo(puzzle, options, &*rules).map(|hint| _ = emit(hint));
+        return undo(instance, options, &*rules).map(|hint| _ = emit(hint));
     };
     let notes = Notes::new(&*rules, within, &options.budget);
     let mut walk = Walk { puzzle, options, notes, solution, fixed: None };
@@ -93,8 +129,8 @@ struct Forced {
     searched: Vec<u32>,
 }
 
-struct Walk<'a, P> {
-    puzzle: &'a P,
+struct Walk<'a> {
+    puzzle: &'a SharedPuzzle,
     options: &'a Options,
     notes: Notes<'a>,
     /// One that keeps the locks.
@@ -103,7 +139,7 @@ struct Walk<'a, P> {
     fixed: Option<Vec<Option<u32>>>,
 }
 
-impl<P: Puzzle> Walk<'_, P> {
+impl Walk<'_> {
     /// The next choices that are forced, and the deepest reasoning on the way to them.
     fn advance(&mut self) -> Result<Option<(Difficulty, Vec<Forced>)>> {
         let mut deepest = Difficulty::Easy;
@@ -143,7 +179,7 @@ impl<P: Puzzle> Walk<'_, P> {
                 Outcome::Stalled => self.options.budget.phase("finding what is forced"),
                 outcome => return Ok(outcome),
             }
-            let fixed = fixed_within(self.puzzle, self.options, &self.notes.left)?;
+            let fixed = Region::of(self.puzzle, &self.notes.left).backbone(self.options)?;
             self.fixed = Some(fixed.ok_or_else(|| Error::wrong("the engine lost its solution"))?);
         }
         self.notes.suppose(self.candidates().collect(), &self.solution)
@@ -160,11 +196,13 @@ impl<P: Puzzle> Walk<'_, P> {
 
 /// Keeps lock after lock while a solution remains. Each that is left over fails together with the
 /// kept ones, so none can be spared.
-fn undo<P: Puzzle>(puzzle: &P, options: &Options, rules: &dyn Deductions) -> Result<Hint> {
+fn undo(instance: &Instance, options: &Options, rules: &dyn Deductions) -> Result<Hint> {
     options.budget.phase("finding the locks to undo");
-    let (mut kept, locks) = (choices_of(puzzle)?.all(), &options.locks);
+    let puzzle = &instance.puzzle;
+    let (mut kept, locks) = (choices_of(&**puzzle)?.all(), &options.locks);
     let unlocked = if locks.is_empty() { None } else { solution_within(puzzle, options, &kept)? };
     let Some(mut solution) = unlocked else {
+        instance.refuse_guess(&options.budget)?;
         let why = "The puzzle has no solution, whatever is locked.".to_owned();
         return Ok(Hint { undo: Some(Vec::new()), ..Hint::none(why) });
     };

@@ -1,12 +1,11 @@
 //! The list of built-in puzzles.
 
-use std::time::Instant;
-
 use super::{Cnf, Instance};
 use crate::input::json::suggest;
 use crate::kinds::{blizzard, crucible, dials, elevator, valves};
-use crate::puzzle::{EncodingKind, Likeness, Puzzle, unsupported};
-use crate::{Budget, Error, Recipe, Result, Rules, Solutions, Source};
+use crate::os::Stopwatch;
+use crate::puzzle::{EncodingKind, Likeness, Puzzle};
+use crate::{Budget, Error, Recipe, Result, Rule, Rules, Solutions, Source};
 
 /// Where two kinds resemble a text equally, the earlier one is taken.
 static BUILT_IN: [Kind; 5] = [
@@ -21,8 +20,8 @@ static BUILT_IN: [Kind; 5] = [
 #[derive(Clone, Copy, Debug)]
 pub struct Kind {
     pub(super) name: &'static str,
-    rules: &'static [&'static str],
-    part_two: &'static [(&'static str, i64)],
+    rules: &'static [Rule],
+    variants: &'static [&'static str],
     encodings: &'static [&'static str],
     pub(super) json_keys: &'static [&'static str],
     pub(super) resembles: fn(&Source) -> Likeness,
@@ -36,24 +35,12 @@ impl Kind {
         Self {
             name: P::KIND,
             rules: P::RULES,
-            part_two: P::PART_TWO,
+            variants: P::VARIANTS,
             encodings: P::ENCODINGS,
             json_keys: P::JSON_KEYS,
             resembles: P::resembles,
             parse: Instance::parse::<P>,
-            generate: |recipe, budget| {
-                let rules = recipe.rules.resolve(P::KIND, P::RULES, P::PART_TWO)?;
-                let recipe = &Recipe { rules, ..recipe.clone() };
-                let puzzle = match recipe.difficulty {
-                    _ if recipe.tiles && !P::HAS_TILES => Err(unsupported(P::KIND, "tiles")),
-                    None => P::generate(recipe, budget),
-                    Some(_) if recipe.solutions == Solutions::None => {
-                        Err(Error::input("a puzzle without a solution has no difficulty"))
-                    }
-                    Some(grade) => P::generate_graded(recipe, grade, budget),
-                };
-                puzzle.map(Instance::new)
-            },
+            generate: |recipe, budget| P::generate(recipe, budget).map(Instance::new),
         }
     }
 
@@ -72,13 +59,13 @@ impl Kind {
         )
     }
 
-    /// The name in results and for `--kind`.
+    /// The name that results have.
     pub fn name(&self) -> &'static str {
         self.name
     }
 
-    /// The names of its rules, such as `min_run`.
-    pub fn rule_names(&self) -> &'static [&'static str] {
+    /// The rules that a caller may set.
+    pub fn rules(&self) -> &'static [Rule] {
         self.rules
     }
 
@@ -89,7 +76,7 @@ impl Kind {
 
     /// Those of `rules` that apply to this kind.
     pub fn applicable(&self, rules: &Rules) -> Rules {
-        rules.applicable(self.rules, self.part_two)
+        rules.applicable(self.rules)
     }
 
     pub(super) fn has_slices(&self) -> bool {
@@ -104,7 +91,15 @@ impl Kind {
     /// Makes a puzzle of this kind. The same recipe gives the same puzzle on every platform.
     pub fn generate(&self, recipe: &Recipe, budget: &Budget) -> Result<Instance> {
         budget.begin("generating");
-        (self.generate)(recipe, budget)
+        let rules = recipe.rules.resolve(self.name, self.rules)?;
+        if let Some(variant) = recipe.variants().find(|variant| !self.variants.contains(variant)) {
+            let kind = self.name;
+            return Err(Error::input(format!("`{variant}` does not apply to the {kind} puzzle")));
+        }
+        if recipe.difficulty.is_some() && recipe.solutions == Solutions::None {
+            return Err(Error::input("a puzzle without a solution has no difficulty"));
+        }
+        (self.generate)(&Recipe { rules, ..recipe.clone() }, budget)
     }
 }
 
@@ -118,9 +113,9 @@ impl Instance {
     /// assert_eq!(error.location().map(|place| place.line), Some(2));
     /// ```
     pub fn read(source: &Source, rules: &Rules) -> Result<Self> {
-        let started = Instant::now();
+        let clock = Stopwatch::start();
         let instance = Kind::detect(source)?.parse(source, rules)?;
-        Ok(Self { parsing: started.elapsed(), ..instance })
+        Ok(Self { parsing: clock.elapsed(), is_detected: true, ..instance })
     }
 }
 

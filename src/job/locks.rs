@@ -4,12 +4,19 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::options::Options;
-use crate::puzzle::{Choices, Puzzle, unsupported};
+use super::instance::{Instance, choices_of};
+use crate::puzzle::{AnyChoices, AnyPuzzle, Solution};
 use crate::{Cube, Error, Locks, Result, plain};
 
-/// Reads `3=1,gate=0`. Digits are an index, even where they are also a name.
-pub(super) fn parse<S>(choices: &dyn Choices<S>, list: &str) -> Result<Locks> {
+impl Instance {
+    /// Reads locks such as `3=1,gate=0`: a choice, by index from 0 or by name, and its value.
+    /// Digits are an index, even where they are also a name.
+    pub fn locks(&self, list: &str) -> Result<Locks> {
+        parse(&*choices_of(&*self.puzzle)?, list)
+    }
+}
+
+fn parse(choices: &AnyChoices, list: &str) -> Result<Locks> {
     let (noun, all) = (choices.noun(), choices.all());
     let mut by_name = None;
     let mut locks = BTreeMap::new();
@@ -40,7 +47,7 @@ pub(super) fn parse<S>(choices: &dyn Choices<S>, list: &str) -> Result<Locks> {
 }
 
 /// The combinations that keep the locks.
-pub(super) fn within<S>(choices: &dyn Choices<S>, locks: &Locks) -> Result<Cube> {
+pub(super) fn within(choices: &AnyChoices, locks: &Locks) -> Result<Cube> {
     let (noun, key, mut cube) = (choices.noun(), choices.key(), choices.all());
     for (choice, value) in locks.iter() {
         let cause = if choice >= cube.choices() {
@@ -58,31 +65,12 @@ pub(super) fn within<S>(choices: &dyn Choices<S>, locks: &Locks) -> Result<Cube>
     Ok(cube)
 }
 
-/// A region of flows says nothing of the choices. So a job on flows gets the puzzle with the locks
-/// built in, and options without them. Nothing, if it is no such job or there are no locks.
-pub(super) fn built_in<P: Puzzle>(
-    puzzle: &P,
-    options: &Options,
-    flows: bool,
-) -> Result<Option<(P, Options)>> {
-    let has_flows = |choices: &dyn Choices<_>| choices.flows().is_some();
-    let choices = (flows && !options.locks.is_empty()).then(|| puzzle.choices()).flatten();
-    let Some(choices) = choices.filter(|choices| has_flows(&**choices)) else { return Ok(None) };
-    within(&*choices, &options.locks)?;
-    let held = puzzle.holding(&options.locks).ok_or_else(|| unsupported(P::KIND, "locks on flows"));
-    Ok(Some((held?, options.clone().locks(Locks::default()))))
-}
-
-/// Makes values of the puzzle with the locks [built in](built_in) those of the puzzle itself.
-pub(super) fn restored(mut values: Vec<u32>, locks: &Locks) -> Vec<u32> {
-    locks.iter().for_each(|(choice, value)| values[choice] = value);
-    values
-}
-
 /// Checks that a valid solution keeps the locks that its result records.
-pub(super) fn check<P: Puzzle>(puzzle: &P, solution: &P::Solution, locks: &Locks) -> Result<()> {
-    let choices = (!locks.is_empty()).then(|| puzzle.choices()).flatten();
-    let values = choices.map(|choices| choices.values(solution)).unwrap_or_default();
+pub(super) fn check(puzzle: &dyn AnyPuzzle, solution: &Solution, locks: &Locks) -> Result<()> {
+    if locks.is_empty() {
+        return Ok(());
+    }
+    let values = puzzle.values(solution).unwrap_or_default();
     match locks.iter().find(|&(choice, value)| values.get(choice) != Some(&value)) {
         Some((choice, value)) => {
             Err(Error::wrong(format!("the solution breaks the result's lock {choice}={value}")))

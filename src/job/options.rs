@@ -4,9 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::engine::optimise::Encoder;
 use crate::input::json::suggest;
-use crate::puzzle::{EncodingKind, Puzzle, unsupported};
+use crate::puzzle::{AnyChoices, AnyEncoding, AnyPuzzle, EncodingKind, unsupported};
 use crate::sat::{Sat, Solver};
 use crate::{Budget, Error, Locks, Result};
 
@@ -49,27 +48,16 @@ pub struct Options {
     pub encoding: Option<String>,
     /// The limits.
     pub budget: Budget,
-    /// Whether to [settle](Puzzle::settle) the puzzle before the engine sees it. On by default.
+    /// Whether to [preprocess](crate::puzzle::Puzzle::settle) the puzzle before the engine sees it. On by default.
     pub settle: bool,
     /// Only solutions that keep these count.
     pub locks: Locks,
-    /// Whether the report keeps its solution as JSON text, which is far smaller than a `Value`.
-    #[doc(hidden)]
-    pub solution_as_text: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
         let (solver, budget, locks) = Default::default();
-        Self {
-            engine: None,
-            solver,
-            encoding: None,
-            budget,
-            settle: true,
-            locks,
-            solution_as_text: false,
-        }
+        Self { engine: None, solver, encoding: None, budget, settle: true, locks }
     }
 }
 
@@ -98,7 +86,7 @@ impl Options {
         Self { budget, ..self }
     }
 
-    /// With settling on or off.
+    /// With preprocessing on or off.
     #[must_use]
     pub fn settle(self, settle: bool) -> Self {
         Self { settle, ..self }
@@ -114,31 +102,39 @@ impl Options {
         self.engine == Some(Engine::Search)
     }
 
-    pub(super) fn encoding_name<P: Puzzle>(&self) -> &str {
-        self.encoding.as_deref().or(P::ENCODINGS.first().copied()).unwrap_or_default()
+    /// These options, with search as the engine if none is set and search is always the faster.
+    pub(super) fn preferring_search_for(&self, choices: &AnyChoices) -> Self {
+        let beats_sat = choices.search().is_some_and(|search| search.beats_sat());
+        Self { engine: self.engine.or(beats_sat.then_some(Engine::Search)), ..self.clone() }
+    }
+
+    /// Whether many small jobs beat one larger one. An outside solver has to start up for each.
+    pub(super) fn prefers_small_jobs(&self) -> Result<bool> {
+        Ok(self.searches() || self.sat()?.is_incremental())
+    }
+
+    /// The encoding as it was asked for.
+    pub(super) fn encoding_name(&self, puzzle: &dyn AnyPuzzle) -> &str {
+        self.encoding.as_deref().or(puzzle.encodings().first().copied()).unwrap_or_default()
     }
 
     /// The one of the puzzle's encodings that is meant.
-    pub(super) fn offered_encoding<P: Puzzle>(&self) -> Result<&str> {
-        let name = self.encoding_name::<P>();
-        match (EncodingKind::named(name), P::ENCODINGS.first()) {
-            _ if P::ENCODINGS.contains(&name) => Ok(name),
-            // Without slices there is no strategy to pick.
+    pub(super) fn offered_encoding(&self, puzzle: &dyn AnyPuzzle) -> Result<&str> {
+        let (name, offered) = (self.encoding_name(puzzle), puzzle.encodings());
+        match (EncodingKind::named(name), offered.first()) {
+            _ if offered.contains(&name) => Ok(name),
+            // A puzzle without slices always gives the solver its whole formula.
             (Some(EncodingKind::Whole), Some(first)) => Ok(first),
-            (Some(_), _) => Err(unsupported(P::KIND, &format!("encoding \"{name}\""))),
+            (Some(_), _) => Err(unsupported(puzzle.kind(), &format!("encoding \"{name}\""))),
             (None, _) => {
-                let suggestion = suggest(name, P::ENCODINGS);
+                let suggestion = suggest(name, offered);
                 Err(Error::input(format!("unknown encoding \"{name}\"; {suggestion}")))
             }
         }
     }
 
-    pub(super) fn encoder<'p, P: Puzzle>(&self, puzzle: &'p P) -> Result<Box<Encoder<'p, P>>> {
-        let name = self.offered_encoding::<P>()?;
-        match EncodingKind::named(name) {
-            Some(kind) => puzzle.encoder(kind, &self.budget),
-            None => puzzle.encoding(name, &self.budget),
-        }
+    pub(super) fn encoder<'p>(&self, puzzle: &'p dyn AnyPuzzle) -> Result<Box<AnyEncoding<'p>>> {
+        puzzle.encoding(self.offered_encoding(puzzle)?, &self.budget)
     }
 
     pub(super) fn sat(&self) -> Result<Sat> {

@@ -8,122 +8,114 @@ use std::ops::ControlFlow;
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
-use super::enumerate::{Scope, choices_of, cubes, region, until_break};
+use super::instance::{Instance, choices_of};
 use super::options::{Engine, Options};
-use super::{locks, parts};
-use crate::puzzle::{Choices, Puzzle, Settled};
-use crate::{Budget, Cube, Draw, Error, Random, Result, Sampling};
+use super::reduce::Reduced;
+use super::scope::{Region, Scope};
+use crate::puzzle::{AnyChoices, ChoiceSearch, Emit};
+use crate::{Budget, Cube, Draw, Random, Result, Sampling};
 
 /// The most cubes to list where search could count instead, and the most counts to remember.
 const MOST_CUBES: usize = 1 << 17;
 
-pub(super) fn sample<P: Puzzle>(
-    puzzle: &P,
-    options: &Options,
-    scope: Scope,
-    sampling: Sampling,
-    draws: u64,
-    emit: &mut dyn FnMut(&Draw) -> ControlFlow<()>,
-) -> Result<()> {
-    if let Some((held, unlocked)) = locks::built_in(puzzle, options, scope.distinct_flow)? {
-        return sample(&held, &unlocked, scope, sampling, draws, &mut |draw| {
-            emit(&Draw::new(locks::restored(draw.values.clone(), &options.locks), draw.uniform))
-        });
-    }
-    let budget = &options.budget;
-    budget.begin("sampling");
-    let choices = choices_of(puzzle)?;
-    let Some(within) = region::<P>(&*choices, &options.locks, scope)? else { return Ok(()) };
-    let mut enough = false;
-    let mut checked = |draw: &Draw| {
-        let solution = choices.setting(&draw.values);
-        puzzle.check(&solution).map_err(|error| error.context("a wrong solution was drawn"))?;
-        enough = emit(draw).is_break();
-        if enough { Err(Error::limit("enough solutions")) } else { budget.check() }
-    };
-    let mut job = || {
-        let may_search = options.engine != Some(Engine::Sat) && !scope.distinct_flow;
-        if may_search && by_search(puzzle, options, &within, (sampling, draws), &mut checked)? {
-            return Ok(());
+impl Instance {
+    /// Emits `draws` independent random solutions, each checked, until `emit` breaks. Emits nothing
+    /// if there is no solution.
+    pub fn sample(
+        &self,
+        options: &Options,
+        scope: Scope,
+        sampling: Sampling,
+        draws: u64,
+        mut emit: impl FnMut(&Draw) -> ControlFlow<()>,
+    ) -> Result<()> {
+        options.budget.begin("sampling");
+        let Some(region) = self.region(options, scope)? else { return Ok(()) };
+        let choices = choices_of(&*region.puzzle)?;
+        let mut is_empty = draws > 0;
+        let mut checked = |draw: &Draw| {
+            options.budget.check()?;
+            let checked = region.puzzle.check(&choices.setting(&draw.values));
+            checked.map_err(|error| error.context("a wrong solution was drawn"))?;
+            is_empty = false;
+            Ok(emit(&Draw::new(region.restore(draw.values.clone()), draw.uniform)))
+        };
+        let may_search = options.engine != Some(Engine::Sat) && !region.is_of_classes;
+        if may_search && choices.sampler().is_some() {
+            by_sampler(&region, options, sampling, draws, &mut checked)?;
+        } else {
+            let mut numbering = Numbering::new(&region, &*choices, options)?;
+            let (total, mut random) = (numbering.total()?, Random::new(sampling.seed));
+            for _ in (0..draws).take_while(|_| total != BigUint::ZERO) {
+                let values = numbering.solution(random.below_big(&total))?;
+                if checked(&Draw::new(values, true))?.is_break() {
+                    break;
+                }
+            }
         }
-        let mut urn = Urn::fill(puzzle, &*choices, options, (within.clone(), scope.distinct_flow))?;
-        let (total, mut random) = (urn.total()?, Random::new(sampling.seed));
-        (0..draws)
-            .take_while(|_| total != BigUint::ZERO)
-            .try_for_each(|_| checked(&Draw::new(urn.solution(random.below_big(&total))?, true)))
-    };
-    let outcome = job();
-    if enough { Ok(()) } else { outcome }
+        if is_empty {
+            self.confirm_empty(options, &region, scope.shard.is_whole())?;
+        }
+        Ok(())
+    }
 }
 
-/// Has the search draw from what settling leaves. False if it has no way to.
-fn by_search<P: Puzzle>(
-    puzzle: &P,
+/// Has the puzzle's sampler draw from what preprocessing leaves, and draws the rest uniformly.
+fn by_sampler(
+    region: &Region,
     options: &Options,
-    within: &Cube,
-    (sampling, draws): (Sampling, u64),
-    emit: &mut dyn FnMut(&Draw) -> Result<()>,
-) -> Result<bool> {
-    let from = |puzzle: &P, within: &Cube, emit: &mut dyn FnMut(&Draw) -> Result<()>| {
-        let drawn =
-            choices_of(puzzle)?.search_sample(within, sampling, draws, &options.budget, emit);
-        Ok(drawn.transpose()?.is_some())
+    sampling: Sampling,
+    draws: u64,
+    emit: &mut Emit<Draw>,
+) -> Result<()> {
+    let by_search = options.clone().engine(Engine::Search);
+    let reduced = Reduced::new(&region.puzzle, &by_search, &region.cube, false)?;
+    // The sampler has the stream of the seed itself.
+    let (settled, mut random) = (reduced.values.count(), Random::new(!sampling.seed));
+    let mut complete = |of_part: &Draw| {
+        let whole = combination(&reduced.values, random.below_big(&settled));
+        emit(&Draw::new(reduced.combine(whole, vec![of_part.values.clone()]), of_part.uniform))
     };
-    let (values, parts) =
-        match parts::settle(puzzle, &options.clone().engine(Engine::Search), within, false)? {
-            Some(Settled::Unsolvable(_)) => return Ok(true),
-            Some(Settled::Split { values, parts }) if parts.len() <= 1 => (values, parts),
-            _ => return from(puzzle, within, emit),
-        };
-    // The search has the stream of the seed itself.
-    let (settled, mut random) = (values.count(), Random::new(!sampling.seed));
-    let mut complete = |places: &[usize], of_part: &Draw| {
-        let mut whole = combination(&values, random.below_big(&settled));
-        places.iter().zip(&of_part.values).for_each(|(&choice, &value)| whole[choice] = value);
-        emit(&Draw::new(whole, of_part.uniform))
-    };
-    match parts.first() {
-        Some(part) => from(&part.puzzle, &part.within, &mut |draw| complete(&part.choices, draw)),
-        None => {
-            (0..draws).try_for_each(|_| complete(&[], &Draw::new(Vec::new(), true))).map(|()| true)
+    if let Some(part) = reduced.parts.first()
+        && let Some(sampler) = choices_of(&*part.puzzle)?.sampler()
+    {
+        return sampler.sample(&part.within, sampling, draws, &options.budget, &mut complete);
+    }
+    for _ in (0..draws).take_while(|_| reduced.refutation.is_none()) {
+        if complete(&Draw::new(Vec::new(), true))?.is_break() {
+            break;
         }
     }
+    Ok(())
 }
 
 /// The solutions, numbered from 0.
-enum Urn<'a, S> {
+enum Numbering<'a> {
     /// Each cube with the number that follows its last solution.
     Listed(Vec<(Cube, BigUint)>),
-    Counted(Halves<'a, S>),
+    Counted(Halves<'a>),
 }
 
-impl<'a, S> Urn<'a, S> {
-    fn fill<P: Puzzle<Solution = S>>(
-        puzzle: &P,
-        choices: &'a dyn Choices<S>,
-        options: &'a Options,
-        (within, flows): (Cube, bool),
-    ) -> Result<Self> {
-        let mut listing = options.clone();
-        listing.engine = options.engine.or(choices.search_counts_best().then_some(Engine::Search));
-        let most = if listing.searches() && !flows { MOST_CUBES } else { usize::MAX };
-        let (mut listed, mut total) = (Vec::new(), BigUint::ZERO);
-        let keep = |cube: &Cube| {
-            total += cube.count();
-            listed.push((cube.clone(), total.clone()));
-            if listed.len() < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        };
-        until_break(|emit| cubes(puzzle, choices, &listing, (&within, flows), emit), keep)?;
-        Ok(if listed.len() < most {
-            Self::Listed(listed)
-        } else {
-            Self::Counted(Halves {
-                choices,
-                within,
+impl<'a> Numbering<'a> {
+    fn new(region: &Region, choices: &'a AnyChoices, options: &'a Options) -> Result<Self> {
+        let listing = options.preferring_search_for(choices);
+        let counter = choices.search().filter(|_| listing.searches() && !region.is_of_classes);
+        let cubes = region.some_by_engine(&listing, counter.map_or(usize::MAX, |_| MOST_CUBES))?;
+        if let Some(search) = counter.filter(|_| cubes.len() == MOST_CUBES) {
+            return Ok(Self::Counted(Halves {
+                search,
+                order: choices.split_order(),
+                within: region.cube.clone(),
                 budget: &options.budget,
                 counts: FxHashMap::default(),
-            })
-        })
+            }));
+        }
+        let mut total = BigUint::ZERO;
+        let with_end = |cube: Cube| {
+            total += cube.count();
+            (cube, total.clone())
+        };
+        Ok(Self::Listed(cubes.into_iter().map(with_end).collect()))
     }
 
     fn total(&mut self) -> Result<BigUint> {
@@ -155,20 +147,21 @@ fn combination(cube: &Cube, mut number: BigUint) -> Vec<u32> {
 }
 
 /// Finds a solution by halving the values of one choice after another.
-struct Halves<'a, S> {
-    choices: &'a dyn Choices<S>,
+struct Halves<'a> {
+    search: &'a dyn ChoiceSearch,
+    order: Vec<usize>,
     within: Cube,
     budget: &'a Budget,
     counts: FxHashMap<Cube, BigUint>,
 }
 
-impl<S> Halves<'_, S> {
+impl Halves<'_> {
     fn count(&mut self, region: &Cube) -> Result<BigUint> {
         if let Some(count) = self.counts.get(region) {
             return Ok(count.clone());
         }
         self.budget.check()?;
-        let count = self.choices.search_count(region, self.budget)?;
+        let count = self.search.count(region, self.budget)?.exact()?;
         if self.counts.len() < MOST_CUBES {
             self.counts.insert(region.clone(), count.clone());
         }
@@ -177,7 +170,7 @@ impl<S> Halves<'_, S> {
 
     fn solution(&mut self, mut number: BigUint) -> Result<Vec<u32>> {
         let mut region = self.within.clone();
-        for choice in self.choices.split_order() {
+        for choice in self.order.clone() {
             while region.width(choice) > 1 {
                 let middle = region.values(choice).nth(region.width(choice) as usize / 2);
                 let mut lower = region.clone();

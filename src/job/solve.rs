@@ -1,99 +1,103 @@
-//! Solving: run an engine, check what it says, report.
+//! Solving: run an engine, check what it says, and report.
 
-use std::time::{Duration, Instant};
-
-use super::{Options, Report, Stats, Status, find, locks};
-use crate::puzzle::{Puzzle, Verdict};
+use super::instance::{Instance, choices_of};
+use super::locks;
+use super::options::Options;
+use super::report::{Report, Status};
+use super::scope::Region;
+use super::verdict::{self, Effort, LOCKED_OUT};
+use crate::os::Stopwatch;
+use crate::puzzle::{Solution, Verdict};
 use crate::{Cost, Error, Result, machine};
 
-/// Solves a puzzle that took `parsing` to read.
-pub(super) fn solve<P: Puzzle>(puzzle: &P, options: &Options, parsing: Duration) -> Result<Report> {
-    let mut stats = Stats::default();
-    options.budget.begin(if options.searches() { "searching" } else { "bounding" });
-    let started = Instant::now();
-    let verdict = find::verdict(puzzle, options, &mut stats);
-    let working = started.elapsed();
-    // Parts that are solved side by side may take longer in sum than they do together.
-    stats.solve_seconds = stats.solve_seconds.min(working.as_secs_f64());
-    stats.seconds = (parsing + working).as_secs_f64();
-    stats.encode_seconds = stats.seconds - stats.solve_seconds;
-    stats.peak_bytes = machine::peak_bytes();
-    let report = match verdict {
-        Ok(verdict) => checked(puzzle, options, verdict)?,
-        Err(limit) if limit.is_limit() => stopped(puzzle, options, &limit),
-        Err(error) => return Err(error),
-    };
-    Ok(Report { stats, ..report })
-}
-
-fn checked<P: Puzzle>(
-    puzzle: &P,
-    options: &Options,
-    verdict: Verdict<P::Solution>,
-) -> Result<Report> {
-    let blank = Report::blank(puzzle, options);
-    let (solution, cost, proved_by) = match verdict {
-        Verdict::Solved(solution) => (solution, None, None),
-        Verdict::Optimal(solution, cost, proved_by) => (solution, Some(cost), Some(proved_by)),
-        Verdict::Unsolvable(reason, proved_by) => {
-            return Ok(Report {
-                status: Status::Unsolvable,
-                reason: Some(reason),
-                proved_by: Some(proved_by),
-                ..blank
-            });
-        }
-    };
-    replay(puzzle, &solution, cost)
-        .map_err(|error| error.context("the engine's solution is wrong"))?;
-    Report { status: Status::Solved, cost, optimal: cost.map(|_| true), proved_by, ..blank }
-        .with_solution::<P>(&solution, options.solution_as_text)
-}
-
-/// The report of a job that `limit` stopped.
-pub(super) fn stopped<P: Puzzle>(puzzle: &P, options: &Options, limit: &Error) -> Report {
-    Report {
-        reason: Some(limit.message().to_owned()),
-        cause: limit.cause(),
-        lower_bound: Some(options.budget.progress().lower_bound),
-        stats: Stats { peak_bytes: machine::peak_bytes(), ..Stats::default() },
-        ..Report::blank(puzzle, options)
+impl Instance {
+    /// Finds a solution, the cheapest if there are costs, and checks it; or proves that there is
+    /// none. A limit gives a report with [`Status::Unknown`], not an error.
+    pub fn solve(&self, options: &Options) -> Result<Report> {
+        self.find(options)?.try_map_solution(|solution| solution.to_value())
     }
-}
 
-/// Checks a solution and the cost that is claimed for it.
-fn replay<P: Puzzle>(
-    puzzle: &P,
-    solution: &P::Solution,
-    claimed: Option<Cost>,
-) -> Result<Option<Cost>> {
-    match (puzzle.check(solution)?, claimed) {
-        (Some(cost), Some(claimed)) if cost != claimed => Err(Error::wrong(format!(
-            "the cost is given as {claimed}, but the solution costs {cost}"
-        ))),
-        (cost, _) => Ok(cost),
+    /// [`solve`](Self::solve), with the solution left in the puzzle's own type.
+    pub fn find(&self, options: &Options) -> Result<Report<Solution>> {
+        options.budget.begin(if options.searches() { "searching" } else { "bounding" });
+        let within = if options.locks.is_empty() {
+            None
+        } else {
+            Some(locks::within(&*choices_of(&*self.puzzle)?, &options.locks)?)
+        };
+        let (clock, mut effort) = (Stopwatch::start(), Effort::default());
+        let verdict = match verdict::reach(&self.puzzle, options, within.as_ref(), &mut effort) {
+            Err(limit) if limit.is_limit() => {
+                Verdict::Stopped { lower_bound: options.budget.progress().lower_bound, limit }
+            }
+            verdict => verdict?,
+        };
+        let Effort { mut stats, strategy } = effort;
+        // Parts that are solved side by side may take longer in sum than they do together.
+        stats.solve_seconds = stats.solve_seconds.min(clock.seconds());
+        stats.seconds = (self.parsing + clock.elapsed()).as_secs_f64();
+        stats.encode_seconds = stats.seconds - stats.solve_seconds;
+        stats.peak_bytes = machine::peak_bytes();
+
+        let mut report = Report { stats, strategy, ..Report::blank(Some(&*self.puzzle), options) };
+        match verdict {
+            Verdict::Stopped { lower_bound, limit } => {
+                return Ok(report.stopped(&limit, lower_bound));
+            }
+            Verdict::Unsolvable(reason, proved_by) => {
+                report.status = Status::Unsolvable;
+                report.reason = Some(if within.is_some() { LOCKED_OUT.into() } else { reason });
+                report.proved_by = Some(proved_by);
+                if let Some(choices) = self.puzzle.choices() {
+                    let region = Region::of(&self.puzzle, &within.unwrap_or_else(|| choices.all()));
+                    self.confirm_empty(options, &region, true)?;
+                }
+                return Ok(report);
+            }
+            Verdict::Solved(solution) => report.solution = Some(solution),
+            Verdict::Optimal(solution, cost, proved_by) => {
+                (report.solution, report.cost) = (Some(solution), Some(cost));
+                (report.optimal, report.proved_by) = (Some(true), Some(proved_by));
+            }
+        }
+        report.status = Status::Solved;
+        self.replay(&report).map_err(|error| error.context("the engine's solution is wrong"))?;
+        Ok(report)
     }
-}
 
-pub(super) fn verify<P: Puzzle>(puzzle: &P, report: &Report) -> Result<Option<Cost>> {
-    match (report.solution_of::<P>()?, report.status) {
-        (Some(solution), Status::Solved) => {
-            let cost = replay(puzzle, &solution, report.cost)?;
-            locks::check(puzzle, &solution, &report.locks).map(|()| cost)
+    /// [Checks](Self::check) a report's solution and its stated cost. That shows that the solution
+    /// is valid, not that it is optimal.
+    pub fn verify(&self, report: &Report) -> Result<Option<Cost>> {
+        self.replay(&report.clone().into())
+    }
+
+    pub(super) fn replay(&self, report: &Report<Solution>) -> Result<Option<Cost>> {
+        let solution = match (&report.solution, report.status) {
+            (Some(solution), Status::Solved) => Ok(solution),
+            (Some(_), _) => {
+                Err(Error::wrong("the result has a solution, yet its status is not \"solved\""))
+            }
+            (None, Status::Solved) => {
+                Err(Error::wrong("the result says \"solved\", yet it has no solution"))
+            }
+            (None, _) if !report.locks.is_empty() => Err(Error::input(
+                "nothing was checked: the result has no solution to replay, and as it was found \
+                 under locks, it says nothing of the puzzle itself",
+            )),
+            (None, _) => Err(Error::input(
+                "nothing was checked: the result has no solution to replay, and a replay cannot \
+                 show that there is none; that takes a certificate (`proof`)",
+            )),
+        }?;
+        let cost = self.puzzle.check(solution)?;
+        if let Some((cost, claimed)) =
+            cost.zip(report.cost).filter(|(cost, claimed)| cost != claimed)
+        {
+            return Err(Error::wrong(format!(
+                "the cost is given as {claimed}, but the solution costs {cost}"
+            )));
         }
-        (Some(_), _) => {
-            Err(Error::wrong("the result has a solution, yet its status is not \"solved\""))
-        }
-        (None, Status::Solved) => {
-            Err(Error::wrong("the result says \"solved\", yet it has no solution"))
-        }
-        (None, _) if !report.locks.is_empty() => Err(Error::input(
-            "nothing was checked: the result has no solution to replay, and as it was found under \
-             locks, it says nothing of the puzzle itself",
-        )),
-        (None, _) => Err(Error::input(
-            "nothing was checked: the result has no solution to replay, and a replay cannot show that \
-             there is none; `solve --proof DIR` writes a proof for `verify --proof DIR`",
-        )),
+        locks::check(&*self.puzzle, solution, &report.locks)?;
+        Ok(cost)
     }
 }

@@ -5,10 +5,10 @@ use std::path::Path;
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
-use super::proof::{Basis, Claim, Proved};
+use super::proof::{self, Basis, Claim, Proved};
 use super::{Instance, Kind, Report, Status};
 use crate::input::json::Json;
-use crate::{Budget, Cost, Error, ErrorKind, Result, Rules, Source};
+use crate::{Budget, Cost, Error, ErrorKind, Result, Rules, Solution, Source};
 
 /// What `solve`, `decode` or `count` printed as JSON.
 #[derive(Debug)]
@@ -20,7 +20,7 @@ pub struct StoredResult {
 
 #[derive(Debug)]
 enum Content {
-    Report(Box<Report>),
+    Report(Box<Report<Solution>>),
     Count { solutions: BigUint, has_fixed: bool },
 }
 
@@ -53,10 +53,15 @@ pub struct Verified {
 impl StoredResult {
     /// Reads either kind of result.
     pub fn read(source: &Source) -> Result<Self> {
-        match Report::read_to_verify(source) {
+        match Report::read_compact(source) {
             Err(error) if error.kind() == ErrorKind::Input => Self::count(source)?.ok_or(error),
-            report => report.map(Self::from),
+            report => report.map(Self::of),
         }
+    }
+
+    fn of(report: Report<Solution>) -> Self {
+        let (puzzle, rules) = (report.puzzle.clone(), report.rules.clone());
+        Self { puzzle, rules, content: Content::Report(report.into()) }
     }
 
     fn count(source: &Source) -> Result<Option<Self>> {
@@ -155,7 +160,7 @@ impl StoredResult {
             }
             return Ok(verified);
         };
-        let finding = instance.jobs.check_certificate(&claim, folder, budget)?;
+        let finding = proof::check(&*instance.puzzle, &claim, folder, budget)?;
         match finding.basis {
             Ok(basis) => {
                 (verified.proved, verified.basis) = (Some(claim.kind()), Some(basis));
@@ -189,8 +194,9 @@ impl StoredResult {
                 Ok(Some(Claim::Count { count: solutions.to_string() }))
             }
             Content::Report(report) => {
-                if !(has_proof && report.status == Status::Unsolvable && !report.has_solution()) {
-                    verified.cost = instance.verify(report)?;
+                if !(has_proof && report.status == Status::Unsolvable && report.solution.is_none())
+                {
+                    verified.cost = instance.replay(report)?;
                     let cost = verified.cost.map(|cost| format!(", and its cost is {cost}"));
                     let valid = "the solution is valid: it keeps every rule";
                     verified.checked.push(format!("{valid}{}", cost.unwrap_or_default()));
@@ -203,7 +209,6 @@ impl StoredResult {
 
 impl From<Report> for StoredResult {
     fn from(report: Report) -> Self {
-        let (puzzle, rules) = (report.puzzle.clone(), report.rules.clone());
-        Self { puzzle, rules, content: Content::Report(report.into()) }
+        Self::of(report.into())
     }
 }

@@ -1,4 +1,4 @@
-//! Limits on time and memory, and what a run has established so far.
+//! Limits on time and memory, cancelling, and progress for whoever watches a job.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
@@ -21,6 +21,7 @@ pub struct Budget {
     memory: Option<u64>,
     stop: Arc<Stop>,
     progress: Arc<SharedProgress>,
+    solver_runs_on: bool,
 }
 
 #[derive(Debug, Default)]
@@ -43,7 +44,7 @@ struct SharedProgress {
     solutions: Mutex<BigUint>,
 }
 
-/// What a running job has established so far.
+/// How far a running job has come. It is for a display: results never pass through it.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Progress {
@@ -62,9 +63,26 @@ impl Budget {
     #[must_use]
     pub fn within(&self, time: Duration) -> Self {
         let own = Instant::now().checked_add(time).map(|end| (end, time));
+        Self { deadline: own.into_iter().chain(self.deadline).min(), ..self.child() }
+    }
+
+    /// The time until the deadline, if there is one.
+    pub fn time_left(&self) -> Option<Duration> {
+        self.deadline.map(|(end, _)| end.saturating_duration_since(Instant::now()))
+    }
+
+    /// A budget with the same limits that can be cancelled without cancelling this one.
+    #[must_use]
+    pub fn child(&self) -> Self {
         let stop = Stop { reason: OnceLock::new(), parent: Some(self.stop.clone()) };
-        let deadline = own.into_iter().chain(self.deadline).min();
-        Self { deadline, stop: Arc::new(stop), ..self.clone() }
+        Self { stop: Arc::new(stop), solver_runs_on: false, ..self.clone() }
+    }
+
+    /// This budget, except that a call to varisat runs on when it ends. varisat is somewhat faster
+    /// when it need not listen, so this suits a program that exits at a limit anyway.
+    #[must_use]
+    pub fn without_interrupting_varisat(&self) -> Self {
+        Self { solver_runs_on: true, ..self.clone() }
     }
 
     /// This budget with a limit of `bytes` on memory.
@@ -78,8 +96,7 @@ impl Budget {
         Self { progress: Arc::default(), ..self.clone() }
     }
 
-    /// Asks the job to stop. varisat notices within a solver call only if the budget comes from
-    /// [`within`](Self::within), because listening slows it down.
+    /// Stops the job, within a call to a solver too. It ends as it does at any other limit.
     pub fn cancel(&self, reason: impl Into<String>) {
         self.stop_at(Error::limit(reason.into()));
     }
@@ -90,7 +107,7 @@ impl Budget {
     }
 
     pub(crate) fn must_interrupt_solver(&self) -> bool {
-        self.stop.parent.is_some()
+        !self.solver_runs_on
     }
 
     /// Fails once the time is up or the job is cancelled. Cheap enough to call every microsecond.
@@ -113,7 +130,7 @@ impl Budget {
     /// The error of a job that holds more than this budget's memory.
     pub fn out_of_memory(&self) -> Error {
         let limit = ByteSize(self.memory());
-        Error::limit(format_args!("the memory limit of {limit} (--memory) was reached"))
+        Error::limit(format_args!("the memory limit of {limit} (`memory`) was reached"))
             .caused_by(Cause::Memory)
     }
 
@@ -130,7 +147,7 @@ impl Budget {
             return Ok(());
         }
         Err(Error::limit(format_args!(
-            "{what} needs about {}, over the memory limit of {} (--memory)",
+            "{what} needs about {}, over the memory limit of {} (`memory`)",
             ByteSize(bytes),
             ByteSize(self.memory())
         ))
@@ -146,12 +163,12 @@ impl Budget {
         *lock(&self.progress.strategy) = Some(strategy);
     }
 
-    /// Records that no solution costs less than `lower_bound`.
+    /// Shows that no solution costs less than `lower_bound`.
     pub fn proved(&self, lower_bound: Cost) {
         self.progress.lower_bound.fetch_max(lower_bound, Relaxed);
     }
 
-    /// Records that there are at least `total` solutions.
+    /// Shows that there are at least `total` solutions.
     pub fn found(&self, total: &BigUint) {
         let mut solutions = lock(&self.progress.solutions);
         if *total > *solutions {
@@ -159,7 +176,7 @@ impl Budget {
         }
     }
 
-    /// What the latest job under this budget has established.
+    /// How far the latest job under this budget has come.
     pub fn progress(&self) -> Progress {
         Progress {
             phase: *lock(&self.progress.phase),

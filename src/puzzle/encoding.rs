@@ -48,9 +48,9 @@ pub struct Request {
     /// Whether clauses may be held back for [`Encoding::refine`]. If not, every model must decode
     /// to a valid solution.
     pub lazy: bool,
-    /// Whether to declare the positions of [`Choices::flows`](super::Choices::flows) as the
+    /// Whether to declare the positions of the puzzle's [`Classes`](super::Classes) as the
     /// formula's choices. [`Encoding::refine`] is then called even if `lazy` is false.
-    pub flows: bool,
+    pub classes: bool,
 }
 
 /// What is known without a solver.

@@ -1,24 +1,26 @@
-//! The traits that a puzzle implements, and nothing else.
+//! The traits that a puzzle implements: [`Puzzle`] and [`Encoding`], and one for each capability.
 
+mod certificates;
 mod choices;
 mod deductions;
 mod definition;
+mod edits;
 mod encoding;
-mod optimality;
+mod erased;
+mod lazy;
 mod parts;
-mod states;
+mod solution;
 mod verdict;
 
-pub use choices::Choices;
+pub use certificates::{Optimality, State, States};
+pub use choices::{ChoiceSearch, Choices, Classes, Emit, Sampler, Tally};
 pub use deductions::{Deductions, Objection, Pick};
 pub use definition::{Likeness, Puzzle};
+pub use edits::Edits;
 pub use encoding::{Encoding, EncodingKind, Request, StaticBound};
-pub use optimality::Optimality;
+pub(crate) use erased::{AnyChoices, AnyEncoding, AnyPuzzle, SharedPuzzle, with_typed};
+pub(crate) use lazy::{find_model, load};
 pub use parts::{Part, Settled};
-pub use states::{State, States};
+pub use solution::Solution;
 pub(crate) use verdict::unsupported;
 pub use verdict::{Explanation, ProvedBy, Verdict};
-
-// Released paths of things that live in other layers.
-#[doc(no_inline)]
-pub use crate::{Cost, Kind, Recipe, Solutions};

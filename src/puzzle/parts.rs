@@ -1,4 +1,4 @@
-//! What is left of a puzzle of choices once local reasoning has settled what it can.
+//! What is left of a puzzle of choices after preprocessing.
 
 use crate::Cube;
 
@@ -15,6 +15,19 @@ pub enum Settled<P> {
         /// The independent parts, the smallest first. No two share a choice.
         parts: Vec<Part<P>>,
     },
+}
+
+impl<P> Settled<P> {
+    /// The same with the puzzle of each part converted.
+    pub(crate) fn map<Q>(self, convert: impl Fn(P) -> Q) -> Settled<Q> {
+        let convert = |part: Part<P>| Part::new(convert(part.puzzle), part.within, part.choices);
+        match self {
+            Self::Unsolvable(reason) => Settled::Unsolvable(reason),
+            Self::Split { values, parts } => {
+                Settled::Split { values, parts: parts.into_iter().map(convert).collect() }
+            }
+        }
+    }
 }
 
 /// Choices that depend on each other and on no others, as a small puzzle of their own.

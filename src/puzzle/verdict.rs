@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Cost, Error};
+use crate::{Cost, Error, Result};
 
 /// What a claim of optimality or unsolvability rests on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -27,6 +27,34 @@ pub enum Verdict<S> {
     Optimal(S, Cost, ProvedBy),
     /// There is no solution: the reason as a phrase, and how that was proved.
     Unsolvable(String, ProvedBy),
+    /// A limit stopped the engine.
+    Stopped {
+        /// No solution costs less.
+        lower_bound: Cost,
+        /// The limit.
+        limit: Error,
+    },
+}
+
+impl<S> Verdict<S> {
+    /// The same verdict with its solution converted.
+    pub fn map<T>(self, convert: impl FnOnce(S) -> T) -> Verdict<T> {
+        match self {
+            Self::Solved(solution) => Verdict::Solved(convert(solution)),
+            Self::Optimal(solution, cost, by) => Verdict::Optimal(convert(solution), cost, by),
+            Self::Unsolvable(reason, by) => Verdict::Unsolvable(reason, by),
+            Self::Stopped { lower_bound, limit } => Verdict::Stopped { lower_bound, limit },
+        }
+    }
+
+    /// The solution if there is one. If the engine was stopped, its limit is the error.
+    pub fn solution(self) -> Result<Option<S>> {
+        match self {
+            Self::Solved(solution) | Self::Optimal(solution, ..) => Ok(Some(solution)),
+            Self::Unsolvable(..) => Ok(None),
+            Self::Stopped { limit, .. } => Err(limit),
+        }
+    }
 }
 
 /// Why a puzzle has no solution.

@@ -8,7 +8,7 @@ mod formula;
 mod lit;
 pub(crate) mod readable;
 pub(crate) mod solver;
-mod workload;
+pub(crate) mod workload;
 
 pub use constraints::{Binary, Digraph, Unary};
 pub(crate) use estimate::Estimate;

@@ -1,5 +1,6 @@
 //! Standard output for results, standard error for everything else.
 
+mod flags;
 pub mod stdout;
 
 use std::fmt::Display;
@@ -11,6 +12,8 @@ use puzzlesat::scratch::PendingFile;
 pub use puzzlesat::scratch::is_standard_stream;
 use puzzlesat::{BigUint, Error, ErrorKind, Result, Style, Tint};
 use serde::Serialize;
+
+pub use self::flags::{learn_flags, with_flags};
 
 fn style_for(choice: ColorChoice) -> Style {
     let mut style = Style::default();
@@ -65,7 +68,7 @@ pub fn save(path: &Path, text: &str) -> Result<()> {
 
 fn tell(tint: Tint, label: &str, message: impl Display) {
     let label = style_for(AutoStream::choice(&io::stderr())).paint(tint, label);
-    writeln!(io::stderr(), "{label} {message}").ok();
+    writeln!(io::stderr(), "{label} {}", with_flags(&message.to_string())).ok();
 }
 
 pub fn note(message: impl Display) {

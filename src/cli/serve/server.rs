@@ -33,7 +33,7 @@ struct Shared {
 
 pub fn serve(listener: TcpListener, opening: Option<Value>, limits: Limits) -> io::Result<()> {
     let kinds = Kind::all().iter().map(|kind| {
-        json!({"name": kind.name(), "rules": kind.rule_names(), "encodings": kind.encodings()})
+        json!({"name": kind.name(), "rules": kind.rules().iter().map(|rule| rule.name).collect::<Vec<_>>(), "encodings": kind.encodings()})
     });
     let setup = json!({"opening": opening, "kinds": Value::from_iter(kinds),
         "solvers": solvers::installed(), "examples": assets::examples()});

@@ -96,8 +96,7 @@ impl Task {
     }
 
     pub(super) fn options(&self, budget: &Budget) -> Result<Options> {
-        let options = self.contender.options()?.settle(self.settle).budget(budget.clone());
-        Ok(Options { solution_as_text: true, ..options })
+        Ok(self.contender.options()?.settle(self.settle).budget(budget.clone()))
     }
 }
 
@@ -109,7 +108,9 @@ fn run_once(instance: Instance, options: &Options, keep_solution: bool) -> Resul
         let error = report.cause.into_iter().fold(limit, Error::caused_by);
         return Message::Failed { error, known: report }.send().map(|()| false);
     }
-    if let Some(solution) = report.solution_text.take().filter(|_| keep_solution) {
+    if let Some(solution) =
+        report.solution.take().filter(|_| keep_solution).map(|it| it.to_string())
+    {
         Message::Solution(solution).send()?;
     }
     Message::Finished(report).send().map(|()| true)

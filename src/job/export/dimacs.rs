@@ -9,18 +9,18 @@ use num_bigint::BigUint;
 
 use super::question::Question;
 use super::request::{ExportFormat, Exported};
-use crate::engine::optimise::Encoder;
 use crate::job::Options;
-use crate::puzzle::Puzzle;
+use crate::puzzle::AnyEncoding;
+use crate::puzzle::AnyPuzzle;
 use crate::sat::Formula;
 use crate::sat::dimacs::{self, Header};
 use crate::{Error, Result};
 
 impl Question {
-    pub fn write<P: Puzzle>(
+    pub fn write(
         &self,
-        puzzle: &P,
-        encoding: &mut Encoder<P>,
+        puzzle: &dyn AnyPuzzle,
+        encoding: &mut AnyEncoding,
         options: &Options,
         out: &mut dyn Write,
     ) -> Result<Exported> {
@@ -32,9 +32,9 @@ impl Question {
         let (size, exported) = (measured.size(), self.exported(&measured, &soft));
         let weighted = self.format == ExportFormat::Wcnf;
         let mut header = Header {
-            puzzle: P::KIND.to_owned(),
+            puzzle: puzzle.kind().to_owned(),
             rules: puzzle.rules(),
-            encoding: options.encoding_name::<P>().to_owned(),
+            encoding: options.encoding_name(puzzle).to_owned(),
             bound: self.bound,
             blocked: exported.blocked.as_ref().map(BigUint::to_string),
             text: puzzle.to_text(),

@@ -8,7 +8,6 @@ mod run;
 
 pub(super) use question::Question;
 pub use request::{Export, ExportFormat, Exported};
-pub(super) use run::{export, outline};
 
 pub use crate::sat::dimacs::Projection;
 pub use crate::sat::readable::{Outline, OutlineFamily, OutlineGroup};

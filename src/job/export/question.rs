@@ -1,12 +1,11 @@
 //! What an exported formula asks, and its clauses.
 
-use std::time::Duration;
-
 use super::request::{Export, ExportFormat, Exported};
 use crate::engine::enumerate::blocking_clause;
-use crate::job::enumerate::{choices_of, cubes};
-use crate::job::{Options, Status, solve};
-use crate::puzzle::{Encoding, EncodingKind, Puzzle, Request};
+use crate::job::instance::choices_of;
+use crate::job::scope::Region;
+use crate::job::{Instance, Options, Status};
+use crate::puzzle::{AnyEncoding, EncodingKind, Request};
 use crate::sat::dimacs::Projection;
 use crate::sat::{Formula, Lit};
 use crate::{Cost, Cube, Error, Result};
@@ -28,7 +27,8 @@ pub(in crate::job) struct Question {
 }
 
 impl Question {
-    pub(super) fn new<P: Puzzle>(puzzle: &P, options: &Options, export: Export) -> Result<Self> {
+    pub(super) fn new(instance: &Instance, options: &Options, export: Export) -> Result<Self> {
+        let puzzle = &*instance.puzzle;
         let Export { bound, twin, projection, format, .. } = export;
         let weighted = format == ExportFormat::Wcnf;
         if projection.is_some() {
@@ -36,22 +36,22 @@ impl Question {
         }
         // Whatever encoding is exported, the quickest one does the solving.
         let slices = EncodingKind::Slices.name();
-        let encoding = P::ENCODINGS.contains(&slices).then(|| slices.to_owned());
+        let encoding = puzzle.encodings().contains(&slices).then(|| slices.to_owned());
         let solving = Options { encoding, ..options.clone() };
-        match (P::COST, bound) {
+        match (puzzle.cost_unit(), bound) {
             (None, _) if weighted => Err(Error::input(format!(
                 "the {} puzzle has no cost, so a MaxSAT solver would have nothing to minimise; use --format cnf",
-                P::KIND
+                puzzle.kind()
             ))),
             _ if weighted && twin => Err(Error::input(
                 "a twin has no model, so a MaxSAT solver would have nothing to minimise; use --format cnf",
             )),
             (None, Some(_)) => Err(Error::input(format!(
                 "the {} puzzle has no cost, so it takes no --bound",
-                P::KIND
+                puzzle.kind()
             ))),
             (None, None) => {
-                let blocked = twin.then(|| all_solutions(puzzle, &solving)).transpose()?;
+                let blocked = twin.then(|| all_solutions(instance, &solving)).transpose()?;
                 Ok(Self { blocked, projection, ..Self::default() })
             }
             (Some(_), Some(_)) if twin => {
@@ -59,7 +59,7 @@ impl Question {
             }
             (Some(_), Some(_)) => Ok(Self { bound, format, ..Self::default() }),
             (Some(_), None) => {
-                let optimum = optimum(puzzle, &solving)?;
+                let optimum = optimum(instance, &solving)?;
                 let no_twin = || Error::input("the optimum is 0, so there is no twin below it");
                 let bound = match weighted {
                     true => horizon_above(optimum),
@@ -71,11 +71,7 @@ impl Question {
     }
 
     /// Writes the clauses of the CNF.
-    pub fn encode<S>(
-        &self,
-        encoding: &mut (dyn Encoding<S> + '_),
-        formula: &mut Formula,
-    ) -> Result<()> {
+    pub fn encode(&self, encoding: &mut AnyEncoding, formula: &mut Formula) -> Result<()> {
         encoding
             .encode(formula, &Request { bound: self.bound.unwrap_or(0), ..Request::default() })?;
         formula.rule("block_the_solutions");
@@ -87,9 +83,9 @@ impl Question {
     }
 
     /// Writes the hard clauses of either format, and gives the soft ones.
-    pub(super) fn encode_all<S>(
+    pub(super) fn encode_all(
         &self,
-        encoding: &mut (dyn Encoding<S> + '_),
+        encoding: &mut AnyEncoding,
         formula: &mut Formula,
     ) -> Result<Vec<SoftClause>> {
         if self.format == ExportFormat::Cnf {
@@ -152,8 +148,8 @@ fn horizon_above(optimum: Cost) -> Cost {
     optimum + (optimum / 10).max(2)
 }
 
-fn optimum<P: Puzzle>(puzzle: &P, options: &Options) -> Result<Cost> {
-    let report = solve::solve(puzzle, options, Duration::ZERO)?;
+fn optimum(instance: &Instance, options: &Options) -> Result<Cost> {
+    let report = instance.find(options)?;
     let reason = report.reason.unwrap_or_default();
     report.cost.ok_or_else(|| match report.status {
         Status::Unsolvable => Error::input(format!("the puzzle has no solution ({reason}), so no optimum to export at; give --bound")),
@@ -164,18 +160,14 @@ fn optimum<P: Puzzle>(puzzle: &P, options: &Options) -> Result<Cost> {
     })
 }
 
-fn all_solutions<P: Puzzle>(puzzle: &P, options: &Options) -> Result<Vec<Cube>> {
-    let choices = choices_of(puzzle)?;
-    let mut found = Vec::new();
-    cubes(puzzle, &*choices, options, (&choices.all(), false), &mut |cube| {
-        if found.len() == MAX_BLOCKED_CUBES {
-            return Err(Error::limit(format!(
-                "a twin blocks at most {MAX_BLOCKED_CUBES} cubes of solutions, and this puzzle has more"
-            )));
-        }
-        found.push(cube.clone());
-        Ok(())
-    })?;
+fn all_solutions(instance: &Instance, options: &Options) -> Result<Vec<Cube>> {
+    let region = Region::of(&instance.puzzle, &choices_of(&*instance.puzzle)?.all());
+    let mut found = region.some_by_engine(options, MAX_BLOCKED_CUBES + 1)?;
+    if found.len() > MAX_BLOCKED_CUBES {
+        return Err(Error::limit(format!(
+            "a twin blocks at most {MAX_BLOCKED_CUBES} cubes of solutions, and this puzzle has more"
+        )));
+    }
     // The order of finding them must not show in the file.
     found.sort_by_cached_key(Cube::first);
     Ok(found)

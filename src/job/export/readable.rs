@@ -4,9 +4,9 @@ use std::io::{self, BufWriter, Write};
 
 use super::question::Question;
 use super::request::Exported;
-use crate::engine::optimise::Encoder;
 use crate::job::Options;
-use crate::puzzle::Puzzle;
+use crate::puzzle::AnyEncoding;
+use crate::puzzle::AnyPuzzle;
 use crate::sat::Formula;
 use crate::sat::readable::{Outline, Transcript};
 use crate::{Error, Result};
@@ -20,9 +20,9 @@ pub(super) struct Readable {
 
 impl Readable {
     /// Keeps the first `kept` clauses of each rule, of which the outline gets the first `shown`.
-    pub fn new<P: Puzzle>(
+    pub fn new(
         question: &Question,
-        encoding: &mut Encoder<P>,
+        encoding: &mut AnyEncoding,
         options: &Options,
         (kept, shown): (usize, usize),
     ) -> Result<Self> {
@@ -39,9 +39,9 @@ impl Readable {
         })
     }
 
-    pub fn write<P: Puzzle>(
+    pub fn write(
         self,
-        puzzle: &P,
+        puzzle: &dyn AnyPuzzle,
         question: &Question,
         options: &Options,
         out: &mut dyn Write,
@@ -49,8 +49,9 @@ impl Readable {
         options.budget.phase("writing");
         let mut out = BufWriter::with_capacity(1 << 16, out);
         let mut write = || -> io::Result<()> {
-            let puzzle = format!("{} {}", P::KIND, puzzle.rules());
-            let (puzzle, encoding) = (puzzle.trim_end(), options.encoding_name::<P>());
+            let encoding = options.encoding_name(puzzle);
+            let puzzle = format!("{} {}", puzzle.kind(), puzzle.rules());
+            let puzzle = puzzle.trim_end();
             let Exported { variables, clauses, .. } = self.exported;
             writeln!(
                 out,

@@ -5,39 +5,53 @@ use std::io::Write;
 use super::question::Question;
 use super::readable::Readable;
 use super::request::{Export, Exported};
-use crate::job::Options;
-use crate::puzzle::Puzzle;
+use crate::job::{Instance, Options, locks};
 use crate::sat::readable::Outline;
 use crate::{Error, Result};
 
-pub(in crate::job) fn export<P: Puzzle>(
-    puzzle: &P,
-    options: &Options,
-    export: Export,
-    out: &mut dyn Write,
-) -> Result<Exported> {
-    if export.readable && export.projection.is_some() {
-        return Err(Error::input("--projection is for model counters; leave out --readable"));
+impl Instance {
+    /// Streams a self-contained CNF or WCNF. The same request always gives the same bytes.
+    ///
+    /// ```
+    /// # use puzzlesat::{Cnf, Export, Instance, Options, Rules, Source, Status};
+    /// let map = Instance::read(&Source::new("map", "12\n34\n"), &Rules::new())?;
+    /// let (mut twin, mut file) = (Export::default(), Vec::new());
+    /// twin.twin = true;
+    /// assert_eq!(map.export(&Options::default(), twin, &mut file)?.bound, Some(5));
+    ///
+    /// let mut cnf = Cnf::read("twin.cnf", &file[..])?;
+    /// let report = cnf.instance()?.decode(&mut cnf, "output", "s UNSATISFIABLE\n".as_bytes())?;
+    /// assert_eq!(report.status, Status::OverBound);
+    /// # Ok::<(), puzzlesat::Error>(())
+    /// ```
+    pub fn export(&self, options: &Options, what: Export, mut out: impl Write) -> Result<Exported> {
+        locks::refuse(&options.locks, "an export")?;
+        if what.readable && what.projection.is_some() {
+            return Err(Error::input("`projection` is for model counters; leave out `readable`"));
+        }
+        options.budget.begin("encoding");
+        let puzzle = &*self.puzzle;
+        let mut encoding = options.encoder(puzzle)?;
+        let question = Question::new(self, options, what)?;
+        if !what.readable {
+            return question.write(puzzle, &mut *encoding, options, &mut out);
+        }
+        let readable = Readable::new(&question, &mut *encoding, options, (usize::MAX, 0))?;
+        readable.write(puzzle, &question, options, &mut out)
     }
-    options.budget.begin("encoding");
-    let mut encoding = options.encoder(puzzle)?;
-    let question = Question::new(puzzle, options, export)?;
-    if !export.readable {
-        return question.write(puzzle, &mut *encoding, options, out);
-    }
-    let readable = Readable::new::<P>(&question, &mut *encoding, options, (usize::MAX, 0))?;
-    readable.write(puzzle, &question, options, out)
-}
 
-pub(in crate::job) fn outline<P: Puzzle>(
-    puzzle: &P,
-    options: &Options,
-    export: Export,
-    most_per_group: usize,
-) -> Result<Outline> {
-    options.budget.begin("encoding");
-    let mut encoding = options.encoder(puzzle)?;
-    let question = Question::new(puzzle, options, export)?;
-    let first = (most_per_group, most_per_group);
-    Ok(Readable::new::<P>(&question, &mut *encoding, options, first)?.outline)
+    /// The families and rules of the formula that [`export`](Self::export) would write, with the
+    /// first `most_per_group` clauses of each rule in readable form.
+    pub fn outline(
+        &self,
+        options: &Options,
+        what: Export,
+        most_per_group: usize,
+    ) -> Result<Outline> {
+        options.budget.begin("encoding");
+        let mut encoding = options.encoder(&*self.puzzle)?;
+        let question = Question::new(self, options, what)?;
+        let first = (most_per_group, most_per_group);
+        Ok(Readable::new(&question, &mut *encoding, options, first)?.outline)
+    }
 }

@@ -13,9 +13,9 @@ use super::refutation::{Rebuilt, check_steps, rebuild};
 use crate::checker::cubes;
 use crate::checker::lines::Lines;
 use crate::job::Cnf;
-use crate::job::enumerate::choices_of;
 use crate::job::export::Question;
-use crate::puzzle::{Puzzle, unsupported};
+use crate::job::instance::choices_of;
+use crate::puzzle::{AnyPuzzle, unsupported};
 use crate::{Budget, Cost, Cube, Error, ErrorKind, Result};
 
 /// What checking a certificate came to, unless it failed.
@@ -27,8 +27,21 @@ pub(in crate::job) struct Finding {
     pub proof: Option<Proof>,
 }
 
-pub(in crate::job) fn check<P: Puzzle>(
-    puzzle: &P,
+impl crate::job::Instance {
+    /// Checks the certificate in `folder`, and gives the part that other programs can check.
+    pub fn verify_proof(
+        &self,
+        report: &crate::job::Report,
+        folder: &Path,
+        budget: &Budget,
+    ) -> Result<Option<Proof>> {
+        let Some(claim) = Claim::of(report, report.cost) else { return Ok(None) };
+        Ok(check(&*self.puzzle, &claim, folder, budget)?.proof)
+    }
+}
+
+pub(in crate::job) fn check(
+    puzzle: &dyn AnyPuzzle,
     claim: &Claim,
     folder: &Path,
     budget: &Budget,
@@ -53,22 +66,22 @@ pub(in crate::job) fn check<P: Puzzle>(
             proof: None,
         }),
         Claim::Optimal { cost } if by_rules => certificate.optimum(*cost),
-        Claim::Unsolvable if P::COST.is_some() => certificate.closed_set(),
+        Claim::Unsolvable if puzzle.cost_unit().is_some() => certificate.closed_set(),
         Claim::Count { count } => certificate.count(count),
         Claim::Optimal { .. } | Claim::Unsolvable => certificate.refutation(None),
     }
 }
 
 /// A certificate that says that it is for this claim about this puzzle.
-struct Folder<'a, P> {
-    puzzle: &'a P,
+struct Folder<'a> {
+    puzzle: &'a dyn AnyPuzzle,
     claim: &'a Claim,
     folder: &'a Path,
     manifest: Option<&'a Manifest>,
     budget: &'a Budget,
 }
 
-impl<P: Puzzle> Folder<'_, P> {
+impl Folder<'_> {
     fn closed_set(&self) -> Result<Finding> {
         let (path, states) = closed_set::check(self.puzzle, self.folder, self.budget)?;
         let evidence = format!(
@@ -82,7 +95,7 @@ impl<P: Puzzle> Folder<'_, P> {
     }
 
     fn optimum(&self, cost: Cost) -> Result<Finding> {
-        let no_check = || unsupported(P::KIND, "certificate by the rules");
+        let no_check = || unsupported(self.puzzle.kind(), "certificate by the rules");
         let optimality = self.puzzle.optimality().ok_or_else(no_check)?;
         let name = optimality.file_name();
         self.lines(name, |lines| optimality.check(cost, lines, self.budget))?;

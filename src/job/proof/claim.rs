@@ -24,7 +24,7 @@ pub(in crate::job) enum Claim {
 
 impl Claim {
     /// `cost` is what a replay of the report's solution gives.
-    pub fn of(report: &Report, cost: Option<Cost>) -> Option<Self> {
+    pub fn of<S>(report: &Report<S>, cost: Option<Cost>) -> Option<Self> {
         match report.status {
             Status::Unsolvable => Some(Self::Unsolvable),
             Status::Solved => cost.map(|cost| Self::Optimal { cost }),

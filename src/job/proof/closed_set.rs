@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::claim::Proof;
 use super::folder::{CLOSED_SET, Drafts, read_json};
 use crate::checker::closed_set;
-use crate::puzzle::{Puzzle, State, States, unsupported};
+use crate::puzzle::{AnyPuzzle, State, States, unsupported};
 use crate::{Budget, Error, Result, Rules};
 
 const FORMAT: u32 = 1;
@@ -23,8 +23,8 @@ struct ClosedSet {
     states: Vec<State>,
 }
 
-fn states_of<P: Puzzle>(puzzle: &P) -> Result<Box<dyn States + '_>> {
-    puzzle.states().ok_or_else(|| unsupported(P::KIND, "proof of unsolvability"))
+fn states_of(puzzle: &dyn AnyPuzzle) -> Result<Box<dyn States + '_>> {
+    puzzle.states().ok_or_else(|| unsupported(puzzle.kind(), "proof of unsolvability"))
 }
 
 /// Everything that the start leads to, sorted.
@@ -50,11 +50,11 @@ fn reachable(space: &dyn States, budget: &Budget) -> Result<Vec<State>> {
     Ok(states)
 }
 
-pub(super) fn write<P: Puzzle>(puzzle: &P, drafts: &mut Drafts, budget: &Budget) -> Result<Proof> {
+pub(super) fn write(puzzle: &dyn AnyPuzzle, drafts: &mut Drafts, budget: &Budget) -> Result<Proof> {
     let space = states_of(puzzle)?;
     let set = ClosedSet {
         format: FORMAT,
-        puzzle: P::KIND.into(),
+        puzzle: puzzle.kind().into(),
         rules: puzzle.rules(),
         state: space.meaning(),
         states: reachable(&*space, budget)?,
@@ -64,8 +64,8 @@ pub(super) fn write<P: Puzzle>(puzzle: &P, drafts: &mut Drafts, budget: &Budget)
 }
 
 /// Gives the file and the number of its states.
-pub(super) fn check<P: Puzzle>(
-    puzzle: &P,
+pub(super) fn check(
+    puzzle: &dyn AnyPuzzle,
     folder: &Path,
     budget: &Budget,
 ) -> Result<(PathBuf, usize)> {
@@ -78,7 +78,7 @@ pub(super) fn check<P: Puzzle>(
             "{name}: this release reads format {FORMAT}; upgrade puzzlesat"
         )));
     }
-    if set.puzzle != P::KIND || set.rules != puzzle.rules() {
+    if set.puzzle != puzzle.kind() || set.rules != puzzle.rules() {
         return Err(Error::wrong(format!("{name} is about another puzzle or other rules")));
     }
     let checked = closed_set::check(&*states_of(puzzle)?, &set.states, budget);

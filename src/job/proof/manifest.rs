@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::claim::{Basis, Claim};
 use super::folder::{MANIFEST, read_json};
-use crate::puzzle::Puzzle;
+use crate::puzzle::{AnyPuzzle, SharedPuzzle};
 use crate::{Budget, Error, Result, Rules, Source};
 
 /// Format 1 is a folder without a manifest.
@@ -59,19 +59,20 @@ impl Manifest {
 }
 
 /// Fails unless the puzzle that the file `name` is about is `puzzle`.
-pub(super) fn require_about<P: Puzzle>(
-    puzzle: &P,
+pub(super) fn require_about(
+    puzzle: &dyn AnyPuzzle,
     name: &Path,
     (kind, rules, text): (&str, &Rules, &str),
 ) -> Result<()> {
     // Another release may write the same puzzle as another text.
-    let is_same = |other: P| match (other.to_json(), puzzle.to_json()) {
-        (Ok(other), Ok(own)) => other == own,
+    let is_same = |other: SharedPuzzle| match (other.to_json(), puzzle.to_json()) {
+        (Some(other), Some(own)) => other == own,
         _ => other.to_text() == puzzle.to_text(),
     };
-    if kind == P::KIND
+    if kind == puzzle.kind()
         && *rules == puzzle.rules()
-        && (text == puzzle.to_text() || P::parse(&Source::new("", text), rules).is_ok_and(is_same))
+        && (text == puzzle.to_text()
+            || puzzle.parse_another(&Source::new("", text), rules).is_ok_and(is_same))
     {
         return Ok(());
     }

@@ -10,8 +10,7 @@ mod refutation;
 mod solutions;
 mod write;
 
-pub(super) use check::{Finding, check};
+pub(super) use check::check;
 pub(super) use claim::Claim;
 pub use claim::{Basis, Proof, Proved};
 pub use write::Certificate;
-pub(super) use write::certify;

@@ -11,13 +11,13 @@ use crate::checker::lines::{Lines, number};
 use crate::job::Options;
 use crate::job::export::Question;
 use crate::os::scratch::PendingFile;
-use crate::puzzle::Puzzle;
+use crate::puzzle::AnyPuzzle;
 use crate::sat::Formula;
 use crate::{Budget, Error, Result};
 
 /// Has the solver refute the question. With `checks`, its proof is checked before it is kept.
-pub(super) fn write<P: Puzzle>(
-    puzzle: &P,
+pub(super) fn write(
+    puzzle: &dyn AnyPuzzle,
     options: &Options,
     question: &Question,
     drafts: &mut Drafts,
@@ -45,7 +45,7 @@ pub(super) fn write<P: Puzzle>(
     }
     drafts.keep(CNF, cnf);
     drafts.keep(DRAT, drat);
-    Ok(EncodingRelease { name: options.encoding_name::<P>().into(), version: encoding.version() })
+    Ok(EncodingRelease { name: options.encoding_name(puzzle).into(), version: encoding.version() })
 }
 
 /// A solver that meets the conflict while loading may write nothing, and checkers want the claim.
@@ -90,8 +90,8 @@ pub(super) enum Rebuilt {
 }
 
 /// Builds the question's formula in the encoding `name` again, and compares it clause by clause.
-pub(super) fn rebuild<P: Puzzle>(
-    puzzle: &P,
+pub(super) fn rebuild(
+    puzzle: &dyn AnyPuzzle,
     (name, question): (&str, &Question),
     cnf: &Path,
     budget: &Budget,

@@ -6,19 +6,19 @@ use itertools::Itertools;
 
 use super::folder::{Drafts, SOLUTIONS};
 use crate::checker::cubes::{MAX_CUBES, holds_only_solutions};
-use crate::job::enumerate::{choices_of, enumerate};
-use crate::job::{Engine, Options, Scope};
-use crate::puzzle::Puzzle;
+use crate::job::instance::choices_of;
+use crate::job::{Instance, Options, Scope};
 use crate::{Cube, Error, Result};
 
-pub(super) fn write<P: Puzzle>(
-    puzzle: &P,
+pub(super) fn write(
+    instance: &Instance,
     options: &Options,
     drafts: &mut Drafts,
 ) -> Result<Vec<Cube>> {
+    let puzzle = &*instance.puzzle;
     let choices = choices_of(puzzle)?;
     let passes = |cube: &Cube| holds_only_solutions(puzzle, &*choices, cube);
-    let (mut open, mut cubes) = (listed(puzzle, options)?, Vec::new());
+    let (mut open, mut cubes) = (listed(instance, options)?, Vec::new());
     while let Some(mut cube) = open.pop() {
         options.budget.check()?;
         if cubes.len() + open.len() >= MAX_CUBES {
@@ -45,11 +45,10 @@ pub(super) fn write<P: Puzzle>(
 }
 
 /// The engine's cubes, up to one more than a certificate takes.
-fn listed<P: Puzzle>(puzzle: &P, options: &Options) -> Result<Vec<Cube>> {
-    let search_is_best = choices_of(puzzle)?.search_counts_best().then_some(Engine::Search);
-    let options = Options { engine: options.engine.or(search_is_best), ..options.clone() };
+fn listed(instance: &Instance, options: &Options) -> Result<Vec<Cube>> {
+    let options = options.preferring_search_for(&*choices_of(&*instance.puzzle)?);
     let (mut cubes, mut room) = (Vec::new(), Ok(()));
-    enumerate(puzzle, &options, Scope::default(), &mut |cube| {
+    instance.enumerate(&options, Scope::default(), |cube| {
         cubes.push(cube.clone());
         room = options.budget.reserve((cubes.len() * cube.choices()) as u64, "the certificate");
         match cubes.len() > MAX_CUBES || room.is_err() {

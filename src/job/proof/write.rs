@@ -9,9 +9,8 @@ use super::claim::{Basis, Claim, Proof};
 use super::folder::{CLOSED_SET, CNF, DRAT, Drafts, FILE_NAMES, MANIFEST, fingerprint};
 use super::manifest::{FORMAT, Manifest};
 use super::{closed_set, refutation, solutions};
-use crate::job::Options;
 use crate::job::export::Question;
-use crate::puzzle::Puzzle;
+use crate::job::{Instance, Options, Report, locks};
 use crate::{Cube, Error, Result};
 
 /// A certificate that has been written.
@@ -29,15 +28,44 @@ impl Certificate {
     pub const FILE_NAMES: &[&str] = &FILE_NAMES;
 }
 
+impl Instance {
+    /// Writes into `folder` the certificate that the report's cost is optimal, or that there is no
+    /// solution, in place of any that was there. Gives nothing if the report claims neither, and
+    /// an error if the claim is false. `notify` hears at once of anything that it will lack.
+    pub fn certify<S>(
+        &self,
+        options: &Options,
+        report: &Report<S>,
+        folder: &Path,
+        mut notify: impl FnMut(&str),
+    ) -> Result<Option<Certificate>> {
+        locks::refuse(&options.locks, "a proof").and(locks::refuse(&report.locks, "a proof"))?;
+        certify(self, options, Claim::of(report, report.cost), folder, &mut notify)
+    }
+
+    /// Writes into `folder` the certificate that the puzzle has exactly that many `solutions`.
+    pub fn certify_count(
+        &self,
+        options: &Options,
+        solutions: &BigUint,
+        folder: &Path,
+    ) -> Result<Option<Certificate>> {
+        locks::refuse(&options.locks, "a proof")?;
+        let claim = Claim::Count { count: solutions.to_string() };
+        certify(self, options, Some(claim), folder, &mut |_| {})
+    }
+}
+
 /// With no claim there is no certificate, and the folder keeps none of an earlier run either.
 /// `notify` hears at once of anything that the certificate will lack.
-pub(in crate::job) fn certify<P: Puzzle>(
-    puzzle: &P,
+fn certify(
+    instance: &Instance,
     options: &Options,
     claim: Option<Claim>,
     folder: &Path,
     notify: &mut dyn FnMut(&str),
 ) -> Result<Option<Certificate>> {
+    let puzzle = &*instance.puzzle;
     options.budget.phase("proving");
     let earlier = Manifest::read(folder, &options.budget).ok().flatten();
     let earlier = earlier.into_iter().flat_map(|manifest| manifest.files.into_keys());
@@ -46,7 +74,7 @@ pub(in crate::job) fn certify<P: Puzzle>(
     let Some(claim) = claim else { return drafts.commit(&earlier).map(|()| None) };
     let mut manifest = Manifest {
         format: FORMAT,
-        puzzle: P::KIND.into(),
+        puzzle: puzzle.kind().into(),
         rules: puzzle.rules(),
         claim,
         basis: Basis::Rules,
@@ -55,7 +83,7 @@ pub(in crate::job) fn certify<P: Puzzle>(
         files: Default::default(),
         text: puzzle.to_text(),
     };
-    let proof = write_evidence(puzzle, options, &mut manifest, &mut drafts, notify)?;
+    let proof = write_evidence(instance, options, &mut manifest, &mut drafts, notify)?;
     for (name, path) in drafts.files() {
         manifest.files.insert(name.into(), fingerprint(path, &options.budget)?);
     }
@@ -63,19 +91,19 @@ pub(in crate::job) fn certify<P: Puzzle>(
     drafts.commit(&earlier).map(|()| Some(Certificate { basis: manifest.basis, proof }))
 }
 
-fn write_evidence<P: Puzzle>(
-    puzzle: &P,
+fn write_evidence(
+    instance: &Instance,
     options: &Options,
     manifest: &mut Manifest,
     drafts: &mut Drafts,
     notify: &mut dyn FnMut(&str),
 ) -> Result<Option<Proof>> {
-    let budget = &options.budget;
+    let (puzzle, budget) = (&*instance.puzzle, &options.budget);
     let bound = manifest.claim.refuted_bound();
     let mut question = Question { bound, ..Question::default() };
     manifest.basis = match &manifest.claim {
         Claim::Optimal { cost: 0 } => return Ok(None),
-        Claim::Unsolvable if P::COST.is_some() => {
+        Claim::Unsolvable if puzzle.cost_unit().is_some() => {
             return closed_set::write(puzzle, drafts, budget).map(Some);
         }
         Claim::Unsolvable => Basis::Encoding,
@@ -92,7 +120,7 @@ fn write_evidence<P: Puzzle>(
             None => Basis::Encoding,
         },
         Claim::Count { count } => {
-            let cubes = solutions::write(puzzle, options, drafts)?;
+            let cubes = solutions::write(instance, options, drafts)?;
             let listed: BigUint = cubes.iter().map(Cube::count).sum();
             if listed.to_string() != *count {
                 return Err(Error::wrong(format!("the count is {count}, yet {listed} are listed")));

@@ -3,16 +3,15 @@
 mod read;
 mod stats;
 
-use std::fmt::Display;
+use std::convert::Infallible;
 
-use serde::{Deserialize, Serialize, Serializer, ser};
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use serde_json::value::RawValue;
 
 pub use self::stats::Stats;
 use super::{Engine, Options};
-use crate::puzzle::{Explanation, ProvedBy, Puzzle};
-use crate::{Cause, Cost, Error, Locks, Result, Rules, Strategy, machine};
+use crate::puzzle::{AnyPuzzle, Explanation, ProvedBy, Solution};
+use crate::{Cause, Cost, Error, Locks, Rules, Strategy};
 
 pub(super) const FORMAT: u32 = 1;
 
@@ -31,10 +30,11 @@ pub enum Status {
     OverBound,
 }
 
-/// A result. It serialises to what `puzzlesat solve --json` prints.
+/// A result. It serialises to what `puzzlesat solve --json` prints. Its solution is a JSON value,
+/// or a [`Solution`] where nobody will look inside.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Report {
+pub struct Report<S = Value> {
     /// The version of this form.
     #[serde(default = "current_format")]
     pub format: u32,
@@ -74,11 +74,7 @@ pub struct Report {
     pub explanation: Option<Explanation>,
     /// The solution, in the puzzle's own form.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub solution: Option<Value>,
-    /// In place of `solution`, its strict JSON text, which takes a thirtieth of the memory.
-    #[serde(rename(serialize = "solution"), serialize_with = "verbatim")]
-    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
-    pub(super) solution_text: Option<String>,
+    pub solution: Option<S>,
     /// The engine that did the work.
     #[serde(default)]
     pub engine: Engine,
@@ -104,34 +100,15 @@ fn solved() -> Status {
     Status::Solved
 }
 
-impl Report {
-    /// A report that says only what was asked.
-    pub(super) fn blank<P: Puzzle>(puzzle: &P, options: &Options) -> Self {
-        Self {
-            puzzle: P::KIND.to_owned(),
-            rules: puzzle.rules(),
-            encoding: (!options.searches()).then(|| options.encoding_name::<P>().to_owned()),
-            ..Self::of_no_puzzle(options)
-        }
-    }
-
-    /// The report of a job that `limit` stopped before it had read its puzzle.
-    pub fn unread(options: &Options, limit: &Error) -> Self {
-        Self {
-            reason: Some(limit.message().to_owned()),
-            cause: limit.cause(),
-            lower_bound: Some(options.budget.progress().lower_bound),
-            stats: Stats { peak_bytes: machine::peak_bytes(), ..Stats::default() },
-            ..Self::of_no_puzzle(options)
-        }
-    }
-
-    fn of_no_puzzle(options: &Options) -> Self {
+impl<S> Report<S> {
+    /// A report that says only what was asked, and of which puzzle if that has been read.
+    pub(super) fn blank(puzzle: Option<&dyn AnyPuzzle>, options: &Options) -> Self {
         let by_sat = !options.searches();
+        let encoding = puzzle.map(|puzzle| options.encoding_name(puzzle).to_owned());
         Self {
             format: FORMAT,
-            puzzle: String::new(),
-            rules: Rules::new(),
+            puzzle: puzzle.map(AnyPuzzle::kind).unwrap_or_default().to_owned(),
+            rules: puzzle.map(AnyPuzzle::rules).unwrap_or_default(),
             locks: options.locks.clone(),
             status: Status::Unknown,
             cost: None,
@@ -142,66 +119,69 @@ impl Report {
             lower_bound: None,
             explanation: None,
             solution: None,
-            solution_text: None,
             engine: options.engine.unwrap_or_default(),
             solver: by_sat.then(|| options.solver.to_string()),
-            encoding: options.encoding.clone().filter(|_| by_sat),
-            strategy: options.budget.progress().strategy.filter(|_| by_sat),
+            encoding: encoding.or(options.encoding.clone()).filter(|_| by_sat),
+            strategy: None,
             stats: Stats::default(),
         }
     }
 
-    /// This report with `solution`, as a `Value` or, where nobody will look inside, as text.
-    pub(super) fn with_solution<P: Puzzle>(
+    /// This report for work that `limit` stopped.
+    pub(super) fn stopped(self, limit: &Error, lower_bound: Cost) -> Self {
+        Self {
+            reason: Some(limit.message().to_owned()),
+            cause: limit.cause(),
+            lower_bound: Some(lower_bound),
+            ..self
+        }
+    }
+
+    /// The limit that stopped the work, if one did.
+    pub fn limit(&self) -> Option<Error> {
+        let limit = Error::limit(self.reason.as_deref().unwrap_or_default());
+        let limit = self.cause.into_iter().fold(limit, Error::caused_by);
+        (self.status == Status::Unknown).then_some(limit)
+    }
+
+    /// The same report with its solution converted.
+    pub(super) fn try_map_solution<T, E>(
         self,
-        solution: &P::Solution,
-        as_text: bool,
-    ) -> Result<Self> {
-        Ok(if as_text {
-            Self { solution_text: Some(serde_json::to_string(solution).map_err(no_json)?), ..self }
-        } else {
-            Self { solution: Some(solution_to_json::<P>(solution)?), ..self }
+        convert: impl FnOnce(S) -> Result<T, E>,
+    ) -> Result<Report<T>, E> {
+        Ok(Report {
+            format: self.format,
+            puzzle: self.puzzle,
+            rules: self.rules,
+            locks: self.locks,
+            status: self.status,
+            cost: self.cost,
+            optimal: self.optimal,
+            proved_by: self.proved_by,
+            reason: self.reason,
+            cause: self.cause,
+            lower_bound: self.lower_bound,
+            explanation: self.explanation,
+            solution: self.solution.map(convert).transpose()?,
+            engine: self.engine,
+            solver: self.solver,
+            encoding: self.encoding,
+            strategy: self.strategy,
+            stats: self.stats,
         })
     }
 
-    /// Whether there is a solution, however the report was read.
-    pub fn has_solution(&self) -> bool {
-        self.solution.is_some() || self.solution_text.is_some()
-    }
-
-    /// The solution as the puzzle's own type, however the report was read.
-    pub(super) fn solution_of<P: Puzzle>(&self) -> Result<Option<P::Solution>> {
-        let (None, Some(text)) = (&self.solution, &self.solution_text) else {
-            return self.solution.as_ref().map(solution_from_json::<P>).transpose();
-        };
-        serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(text)).map_err(
-            |cause| {
-                // The place is one in our copy of the text, not in the user's file.
-                let place = format!(" at line 1 column {}", cause.inner().column());
-                no_solution::<P>(cause.to_string().trim_end_matches(&place))
-            },
-        )
+    /// The report of a job that `limit` stopped before it had read its puzzle.
+    pub fn unread(options: &Options, limit: &Error) -> Self {
+        let mut report = Self::blank(None, options);
+        report.stats.peak_bytes = crate::machine::peak_bytes();
+        report.stopped(limit, options.budget.progress().lower_bound)
     }
 }
 
-pub(super) fn solution_to_json<P: Puzzle>(solution: &P::Solution) -> Result<Value> {
-    serde_json::to_value(solution).map_err(no_json)
-}
-
-fn verbatim<S: Serializer>(json: &Option<String>, serializer: S) -> Result<S::Ok, S::Error> {
-    let raw = json.as_deref().map(serde_json::from_str::<&RawValue>).transpose();
-    raw.map_err(ser::Error::custom)?.serialize(serializer)
-}
-
-fn no_json(cause: serde_json::Error) -> Error {
-    Error::wrong(format!("the solution has no JSON form: {cause}"))
-}
-
-pub(super) fn solution_from_json<P: Puzzle>(solution: &Value) -> Result<P::Solution> {
-    serde_path_to_error::deserialize(solution).map_err(no_solution::<P>)
-}
-
-/// A solution that is not even of the right form is a wrong one.
-fn no_solution<P: Puzzle>(cause: impl Display) -> Error {
-    Error::wrong(format!("this is no {} solution: {cause}", P::KIND))
+impl From<Report> for Report<Solution> {
+    fn from(report: Report) -> Self {
+        let Ok(report) = report.try_map_solution(|value| Ok::<_, Infallible>(Solution::new(value)));
+        report
+    }
 }

@@ -1,25 +1,27 @@
 //! Reading a stored result.
 
 use serde_json::Value;
+use serde_json::value::to_raw_value;
 
 use super::{FORMAT, Report};
 use crate::input::json::{Json, Node};
-use crate::{Result, Source};
+use crate::{Result, Solution, Source};
 
 impl Report {
     /// Reads a stored result. Fields of later releases are skipped.
     pub fn read(source: &Source) -> Result<Self> {
-        let json = Json::parse(source)?;
-        let solution = solution_in(&json).map(|node| as_value(&node)).transpose()?;
-        Ok(Self { solution, ..Self::without_solution(json.root())? })
+        Report::<Solution>::read_compact(source)?.try_map_solution(|solution| solution.to_value())
     }
+}
 
-    /// As [`read`](Self::read), but in far less memory: [`solution`](Self::solution) stays empty,
-    /// and the solution is kept in a form that only [verifying](crate::Instance::verify) reads.
-    pub fn read_to_verify(source: &Source) -> Result<Self> {
+impl Report<Solution> {
+    /// Reads a stored result, and keeps its solution as text.
+    pub(in crate::job) fn read_compact(source: &Source) -> Result<Self> {
         let json = Json::parse(source)?;
-        let solution_text = solution_in(&json).and_then(|node| serde_json::to_string(&node).ok());
-        Ok(Self { solution_text, ..Self::without_solution(json.root())? })
+        let solution = json.root().peek("solution").filter(|node| !node.is_null());
+        let text = solution.map(|node| to_raw_value(&node).map_err(|cause| node.error(cause)));
+        let solution = text.transpose()?.map(Solution::new);
+        Ok(Self { solution, ..Self::without_solution(json.root())? })
     }
 
     fn without_solution(root: Node) -> Result<Self> {
@@ -31,9 +33,8 @@ impl Report {
             )));
         }
         if root.peek("status").or(root.peek("solution")).is_none() {
-            return Err(root.error(
-                "this is not a result of `solve --json`: it has no \"status\" and no \"solution\"",
-            ));
+            return Err(root
+                .error("this is not a result in JSON: it has no \"status\" and no \"solution\""));
         }
         let fields = root.properties().filter(|(key, _)| *key != "solution");
         let fields = fields.map(|(key, node)| Ok((key, as_value(&node)?)));
@@ -42,10 +43,6 @@ impl Report {
             root.peek(&key).unwrap_or(root).error(format!("this result is malformed at {error}"))
         })
     }
-}
-
-fn solution_in<'a>(json: &'a Json) -> Option<Node<'a>> {
-    json.root().peek("solution").filter(|node| !node.is_null())
 }
 
 fn as_value(node: &Node) -> Result<Value> {

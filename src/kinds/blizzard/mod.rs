@@ -17,19 +17,12 @@ use crate::puzzle::{
     Encoding, EncodingKind, Likeness, Optimality, ProvedBy, Puzzle, States, Verdict,
 };
 use crate::sat::Facts;
-use crate::{Budget, Cost, Recipe, Result, Rules, Source, Style};
-
-const MAX_TRIPS: i64 = 100_000;
-
-fn trips(rules: &Rules) -> Result<usize> {
-    Ok(rules.within("trips", 1..=MAX_TRIPS)?.unwrap_or(1))
-}
+use crate::{Budget, Cost, Recipe, Result, Rule, Rules, Source, Style};
 
 impl Puzzle for Valley {
     const KIND: &'static str = "blizzard";
     const COST: Option<&'static str> = Some("minutes");
-    const RULES: &'static [&'static str] = &["trips"];
-    const PART_TWO: &'static [(&'static str, i64)] = &[("trips", 3)];
+    const RULES: &'static [Rule] = &[Rule::TRIPS];
     const ENCODINGS: &'static [&'static str] = &["tuned", "textbook", "whole", "slices"];
     type Solution = Route;
 
@@ -38,7 +31,7 @@ impl Puzzle for Valley {
     }
 
     fn parse(source: &Source, rules: &Rules) -> Result<Self> {
-        parse::valley(source, trips(rules)?)
+        parse::valley(source, rules.value(&Rule::TRIPS) as usize)
     }
 
     fn rules(&self) -> Rules {
@@ -57,11 +50,8 @@ impl Puzzle for Valley {
         check::replay(self, &route.path).map(Some)
     }
 
-    fn encoder(
-        &self,
-        kind: EncodingKind,
-        budget: &Budget,
-    ) -> Result<Box<dyn Encoding<Route> + '_>> {
+    fn encoding(&self, name: &str, budget: &Budget) -> Result<Box<dyn Encoding<Route> + '_>> {
+        let kind = EncodingKind::named(name).unwrap_or_default();
         Ok(match kind {
             EncodingKind::Textbook => Box::new(encode::Textbook::new(self)),
             _ => Box::new(encode::Tuned::new(self, kind, budget)),
@@ -101,6 +91,6 @@ impl Puzzle for Valley {
     }
 
     fn generate(recipe: &Recipe, budget: &Budget) -> Result<Self> {
-        generate::valley(recipe, trips(&recipe.rules)?, budget)
+        generate::valley(recipe, recipe.rules.value(&Rule::TRIPS) as usize, budget)
     }
 }

@@ -20,14 +20,13 @@ use crate::puzzle::{
     Encoding, EncodingKind, Likeness, Optimality, ProvedBy, Puzzle, States, Verdict,
 };
 use crate::sat::Facts;
-use crate::{Budget, Cost, Error, Recipe, Result, Rules, Source, Style};
+use crate::{Budget, Cost, Error, Recipe, Result, Rule, Rules, Source, Style};
 
 fn runs(rules: &Rules) -> Result<RangeInclusive<u64>> {
-    let least = rules.within("min_run", 1..=i64::MAX)?.unwrap_or(1);
-    let most = rules.within("max_run", 1..=i64::MAX)?.unwrap_or(3);
+    let (least, most) = (rules.value(&Rule::MIN_RUN) as u64, rules.value(&Rule::MAX_RUN) as u64);
     if least > most {
         return Err(Error::input(format!(
-            "--min-run is {least}, which is more than --max-run, {most}"
+            "`min_run` is {least}, which is more than `max_run`, {most}"
         )));
     }
     Ok(least..=most)
@@ -36,8 +35,7 @@ fn runs(rules: &Rules) -> Result<RangeInclusive<u64>> {
 impl Puzzle for City {
     const KIND: &'static str = "crucible";
     const COST: Option<&'static str> = Some("heat lost");
-    const RULES: &'static [&'static str] = &["min_run", "max_run"];
-    const PART_TWO: &'static [(&'static str, i64)] = &[("min_run", 4), ("max_run", 10)];
+    const RULES: &'static [Rule] = &[Rule::MIN_RUN, Rule::MAX_RUN];
     const ENCODINGS: &'static [&'static str] = &["tuned", "textbook", "whole", "slices"];
     type Solution = Route;
 
@@ -67,11 +65,8 @@ impl Puzzle for City {
         check::replay(self, &route.path).map(Some)
     }
 
-    fn encoder(
-        &self,
-        kind: EncodingKind,
-        budget: &Budget,
-    ) -> Result<Box<dyn Encoding<Route> + '_>> {
+    fn encoding(&self, name: &str, budget: &Budget) -> Result<Box<dyn Encoding<Route> + '_>> {
+        let kind = EncodingKind::named(name).unwrap_or_default();
         Ok(match kind {
             EncodingKind::Textbook => Box::new(encode::Textbook::new(self, budget)?),
             _ => Box::new(encode::Tuned::new(self, kind, budget)?),

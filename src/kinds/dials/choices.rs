@@ -1,14 +1,10 @@
 //! The turns as choices, for listing and counting.
 
-use std::ops::ControlFlow;
-
-use num_bigint::BigUint;
-
 use super::check;
 use super::dial::Number;
 use super::search::{self, TurnSets};
 use super::stack::{Setting, Stack};
-use crate::puzzle::Choices;
+use crate::puzzle::{ChoiceSearch, Choices, Emit, Tally};
 use crate::{Budget, Cube, Result};
 
 pub(super) struct Turns<'a>(pub &'a Stack);
@@ -66,27 +62,35 @@ impl Choices<Setting> for Turns<'_> {
         cube
     }
 
-    fn search_cubes(
-        &self,
-        within: &Cube,
-        budget: &Budget,
-        emit: &mut dyn FnMut(&Cube) -> Result<()>,
-    ) -> Result<()> {
+    fn holds_throughout(&self, cube: &Cube) -> bool {
+        super::rules::holds_throughout(self.0, cube)
+    }
+
+    fn search(&self) -> Option<&dyn ChoiceSearch> {
+        Some(self)
+    }
+}
+
+impl ChoiceSearch for Turns<'_> {
+    fn cubes(&self, within: &Cube, budget: &Budget, emit: &mut Emit<Cube>) -> Result<()> {
         let mut visit = |sets: TurnSets| {
             let mut cube = within.emptied();
             for (dial, turns) in sets.iter().enumerate() {
                 turns.iter().for_each(|&turn| cube.allow(dial, turn as u32));
             }
-            emit(&cube).map(ControlFlow::Continue)
+            emit(&cube)
         };
         search::list(self.0, &turn_sets(within), budget, &mut visit).map(drop)
     }
 
-    fn search_count(&self, within: &Cube, budget: &Budget) -> Result<BigUint> {
-        search::count(self.0, &turn_sets(within), budget)
+    fn count(&self, within: &Cube, budget: &Budget) -> Result<Tally> {
+        match search::count(self.0, &turn_sets(within), budget) {
+            Ok(solutions) => Ok(Tally { solutions, stopped: None }),
+            Err(error) => Tally::new(budget.progress().solutions, Err(error)),
+        }
     }
 
-    fn search_counts_best(&self) -> bool {
+    fn beats_sat(&self) -> bool {
         true
     }
 }

@@ -20,18 +20,22 @@ mod unique;
 
 use self::stack::Setting;
 pub(crate) use self::stack::Stack;
-use crate::puzzle::{
-    Choices, Deductions, Encoding, EncodingKind, Explanation, Likeness, Puzzle, Recipe, Verdict,
-};
+use crate::puzzle::{Choices, Deductions, Edits, Encoding, Explanation, Likeness, Puzzle, Verdict};
 use crate::sat::Facts;
-use crate::{Budget, Cost, Cube, Difficulty, Result, Rules, Source, Style, Value};
+use crate::{Budget, Cost, Recipe, Result, Rule, Rules, Source, Style, Value};
 
 impl Puzzle for Stack {
     const KIND: &'static str = "dials";
-    const RULES: &'static [&'static str] =
-        &["target", "hole", "bottom_first", "outermost_first", "row_per_column"];
+    const RULES: &'static [Rule] = &[
+        Rule::TARGET,
+        Rule::HOLE,
+        Rule::BOTTOM_FIRST,
+        Rule::OUTERMOST_FIRST,
+        Rule::ROW_PER_COLUMN,
+    ];
     const ENCODINGS: &'static [&'static str] = &["tuned", "textbook"];
     const JSON_KEYS: &'static [&'static str] = &["dials"];
+    const VARIANTS: &'static [&'static str] = &["difficulty"];
 
     type Solution = Setting;
 
@@ -55,27 +59,18 @@ impl Puzzle for Stack {
         self.to_json()
     }
 
-    /// The plain text cannot say that it is in the standard order.
-    fn to_text_like(&self, draft: &Source) -> String {
-        if parse::is_plain_text(draft) && self.reading.order == Default::default() {
-            draw::terminal(self, None, &Style::default())
-        } else {
-            self.to_json()
-        }
-    }
-
-    fn to_json(&self) -> Result<Value> {
+    fn to_json(&self) -> Option<Value> {
         let dials: Vec<_> = self.dials.iter().map(|dial| &dial.rings).collect();
-        Ok(serde_json::json!({"puzzle": Self::KIND, "target": self.target, "dials": dials}))
+        Some(serde_json::json!({"puzzle": Self::KIND, "target": self.target, "dials": dials}))
     }
 
     fn check(&self, setting: &Setting) -> Result<Option<Cost>> {
         check::solution(self, setting).map(|()| None)
     }
 
-    fn encoder(&self, kind: EncodingKind, _: &Budget) -> Result<Box<dyn Encoding<Setting> + '_>> {
-        Ok(match kind {
-            EncodingKind::Textbook => Box::new(encode::Textbook(self)),
+    fn encoding(&self, name: &str, _: &Budget) -> Result<Box<dyn Encoding<Setting> + '_>> {
+        Ok(match name {
+            "textbook" => Box::new(encode::Textbook(self)),
             _ => Box::new(encode::Tuned(self)),
         })
     }
@@ -96,8 +91,8 @@ impl Puzzle for Stack {
         Some(Box::new(hints::Player(self)))
     }
 
-    fn holds_throughout(&self, cube: &Cube) -> bool {
-        rules::holds_throughout(self, cube)
+    fn edits(&self) -> Option<&dyn Edits<Self>> {
+        Some(self)
     }
 
     fn explain(&self, budget: &Budget) -> Result<Option<Explanation>> {
@@ -113,11 +108,21 @@ impl Puzzle for Stack {
     }
 
     fn generate(recipe: &Recipe, budget: &Budget) -> Result<Self> {
-        generate::stack(recipe, budget)
+        match recipe.difficulty {
+            Some(grade) => graded::stack(recipe, grade, budget),
+            None => generate::stack(recipe, budget),
+        }
     }
+}
 
-    fn generate_graded(recipe: &Recipe, grade: Difficulty, budget: &Budget) -> Result<Self> {
-        graded::stack(recipe, grade, budget)
+impl Edits<Self> for Stack {
+    /// The plain text cannot say that it is in the standard order.
+    fn to_text_like(&self, draft: &Source) -> String {
+        if parse::is_plain_text(draft) && self.reading.order == Default::default() {
+            draw::terminal(self, None, &Style::default())
+        } else {
+            self.to_json()
+        }
     }
 
     fn make_unique(&self, seed: u64, budget: &Budget) -> Result<Option<(Self, Vec<String>)>> {

@@ -15,17 +15,14 @@ mod write;
 
 pub(crate) use self::facility::Facility;
 use self::plan::Plan;
-use crate::puzzle::{
-    Encoding, EncodingKind, Likeness, Optimality, Puzzle, Recipe, States, Verdict,
-};
+use crate::puzzle::{Encoding, Likeness, Optimality, Puzzle, States, Verdict};
 use crate::sat::Facts;
-use crate::{Budget, Cost, Result, Rules, Source, Style, Value};
+use crate::{Budget, Cost, Recipe, Result, Rule, Rules, Source, Style, Value};
 
 impl Puzzle for Facility {
     const KIND: &'static str = facility::KIND;
     const COST: Option<&'static str> = Some("steps");
-    const RULES: &'static [&'static str] = &["capacity", "extra_pairs"];
-    const PART_TWO: &'static [(&'static str, i64)] = &[("extra_pairs", 2)];
+    const RULES: &'static [Rule] = &[Rule::CAPACITY, Rule::EXTRA_PAIRS];
     const ENCODINGS: &'static [&'static str] = &["tuned", "textbook"];
     const JSON_KEYS: &'static [&'static str] = &["pairs"];
 
@@ -53,16 +50,16 @@ impl Puzzle for Facility {
         write::text(self)
     }
 
-    fn to_json(&self) -> Result<Value> {
-        Ok(write::value(self))
+    fn to_json(&self) -> Option<Value> {
+        Some(write::value(self))
     }
 
     fn check(&self, plan: &Plan) -> Result<Option<Cost>> {
         check::replay(self, plan, |_, _| {}).map(Some)
     }
 
-    fn encoder(&self, kind: EncodingKind, _: &Budget) -> Result<Box<dyn Encoding<Plan> + '_>> {
-        Ok(Box::new(encode::Encoder::new(self, kind == EncodingKind::Textbook)))
+    fn encoding(&self, name: &str, _: &Budget) -> Result<Box<dyn Encoding<Plan> + '_>> {
+        Ok(Box::new(encode::Encoder::new(self, name == "textbook")))
     }
 
     fn decode(&self, facts: &Facts) -> Result<Plan> {

@@ -3,14 +3,13 @@
 use std::sync::OnceLock;
 
 use itertools::Itertools;
-use num_bigint::BigUint;
 
 use super::flow::FlowGraph;
 use super::maze::{Maze, Setting};
 use super::valve::Spins;
 use super::{search, wet, widen};
 use crate::plain;
-use crate::puzzle::Choices;
+use crate::puzzle::{ChoiceSearch, Choices, Classes, Emit, Sampler, Tally};
 use crate::{Budget, Cube, Draw, Estimate, Result, Sampling};
 
 pub(super) struct Valves<'a> {
@@ -83,55 +82,78 @@ impl Choices<Setting> for Valves<'_> {
         (0..self.maze.junctions.len()).sorted_by_cached_key(distance).collect()
     }
 
-    fn search_cubes(
-        &self,
-        within: &Cube,
-        budget: &Budget,
-        emit: &mut dyn FnMut(&Cube) -> Result<()>,
-    ) -> Result<()> {
-        search::cubes(self.maze, within, budget, emit)
+    fn holds_throughout(&self, cube: &Cube) -> bool {
+        super::rules::holds_throughout(self.maze, cube)
     }
 
-    fn search_count(&self, within: &Cube, budget: &Budget) -> Result<BigUint> {
-        search::count(self.maze, within, budget)
+    fn search(&self) -> Option<&dyn ChoiceSearch> {
+        Some(self)
     }
 
-    fn search_estimate(
-        &self,
-        within: &Cube,
-        sampling: Sampling,
-        budget: &Budget,
-    ) -> Option<Result<Estimate>> {
-        Some(search::estimate(self.maze, within, sampling, budget))
+    fn sampler(&self) -> Option<&dyn Sampler> {
+        Some(self)
     }
 
-    fn search_sample(
+    fn classes(&self) -> Option<&dyn Classes> {
+        Some(self)
+    }
+}
+
+/// Runs a search that only an error can stop, until `emit` breaks.
+fn until_break<T: ?Sized>(
+    emit: &mut Emit<T>,
+    search: impl FnOnce(&mut dyn FnMut(&T) -> Result<()>) -> Result<()>,
+) -> Result<()> {
+    let mut enough = false;
+    let outcome = search(&mut |item| {
+        enough = emit(item)?.is_break();
+        if enough { Err(crate::Error::limit("enough solutions")) } else { Ok(()) }
+    });
+    if enough { Ok(()) } else { outcome }
+}
+
+impl ChoiceSearch for Valves<'_> {
+    fn cubes(&self, within: &Cube, budget: &Budget, emit: &mut Emit<Cube>) -> Result<()> {
+        until_break(emit, |emit| search::cubes(self.maze, within, budget, emit))
+    }
+
+    fn count(&self, within: &Cube, budget: &Budget) -> Result<Tally> {
+        match search::count(self.maze, within, budget) {
+            Ok(solutions) => Ok(Tally { solutions, stopped: None }),
+            Err(error) => Tally::new(budget.progress().solutions, Err(error)),
+        }
+    }
+}
+
+impl Sampler for Valves<'_> {
+    fn estimate(&self, within: &Cube, sampling: Sampling, budget: &Budget) -> Result<Estimate> {
+        search::estimate(self.maze, within, sampling, budget)
+    }
+
+    fn sample(
         &self,
         within: &Cube,
         sampling: Sampling,
         draws: u64,
         budget: &Budget,
-        emit: &mut dyn FnMut(&Draw) -> Result<()>,
-    ) -> Option<Result<()>> {
-        Some(search::sample(self.maze, within, (sampling, draws), budget, emit))
+        emit: &mut Emit<Draw>,
+    ) -> Result<()> {
+        until_break(emit, |emit| search::sample(self.maze, within, (sampling, draws), budget, emit))
+    }
+}
+
+/// Two solutions are in one class if they wet the same exits. Each exit is dry (0) or wet (1).
+impl Classes for Valves<'_> {
+    fn all(&self) -> Cube {
+        Cube::full(self.maze.exits().map(|_| 2))
     }
 
-    /// Each exit is dry (0) or wet (1).
-    fn flows(&self) -> Option<Cube> {
-        Some(Cube::full(self.maze.exits().map(|_| 2)))
-    }
-
-    fn flow(&self, values: &[u32]) -> Vec<u32> {
+    fn class_of(&self, values: &[u32]) -> Vec<u32> {
         let wet = self.graph().flood(&spins(values));
         self.maze.exits().map(|exit| wet[self.graph().node(exit).index()].into()).collect()
     }
 
-    fn search_flows(
-        &self,
-        within: &Cube,
-        budget: &Budget,
-        emit: &mut dyn FnMut(&[u32]) -> Result<()>,
-    ) -> Result<()> {
-        search::flows(self.maze, within, budget, emit)
+    fn search(&self, within: &Cube, budget: &Budget, emit: &mut Emit<[u32]>) -> Result<()> {
+        until_break(emit, |emit| search::flows(self.maze, within, budget, emit))
     }
 }

@@ -11,8 +11,8 @@ use super::check::check;
 use super::encode::Tuned;
 use super::flow::FlowGraph;
 use super::maze::{Goal, Maze};
-use crate::engine::optimise::{find, solve};
-use crate::puzzle::{Explanation, Verdict};
+use crate::puzzle::Explanation;
+use crate::puzzle::{Puzzle, find_model, load};
 use crate::sat::{Lit, Sat, Solver};
 use crate::{Budget, Error, Result};
 
@@ -33,14 +33,15 @@ pub(super) fn explain(maze: &Maze, budget: &Budget) -> Result<Explanation> {
     }
     require_at_most(maze, MOST_JUNCTIONS_FOR_SOLVER)?;
     let sat = Sat::new(&Solver::default(), budget);
-    if let Verdict::Solved(setting) = solve(maze, &mut encoding, &sat)? {
-        check(maze, &setting)?;
+    let mut formula = load(&mut encoding, &sat, Default::default())?;
+    if let Some(model) = find_model(&mut encoding, &mut formula, &[])? {
+        check(maze, &maze.decode(&formula.facts(&model))?)?;
         return Err(Error::wrong(
             "the maze has a solution, found while looking for why it has none",
         ));
     }
     let mut suspects = farthest_first(encoding.flow());
-    let complete = match drop_needless(maze, &mut encoding, &mut suspects, &sat) {
+    let complete = match drop_needless(&mut encoding, &mut suspects, &sat) {
         Err(error) if error.is_limit() => false,
         outcome => outcome.map(|()| true)?,
     };
@@ -75,12 +76,7 @@ fn farthest_first(flow: &FlowGraph) -> Vec<usize> {
     (0..flow.goals.len()).sorted_by_cached_key(distance).rev().collect()
 }
 
-fn drop_needless(
-    maze: &Maze,
-    encoding: &mut Tuned,
-    suspects: &mut Vec<usize>,
-    sat: &Sat,
-) -> Result<()> {
+fn drop_needless(encoding: &mut Tuned, suspects: &mut Vec<usize>, sat: &Sat) -> Result<()> {
     if suspects.len() <= 1 {
         return Ok(());
     }
@@ -97,7 +93,7 @@ fn drop_needless(
                 .chain(&suspects[end..])
                 .map(|&goal| wanted[goal])
                 .collect();
-            if find(maze, encoding, &mut formula, &rest)?.is_some() {
+            if find_model(encoding, &mut formula, &rest)?.is_some() {
                 start = end;
             } else {
                 suspects.drain(start..end).for_each(|goal| formula.clause([!wanted[goal]]));

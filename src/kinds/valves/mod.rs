@@ -27,14 +27,14 @@ mod valve;
 mod wet;
 mod widen;
 
+pub(crate) use self::draw::{dot, grid_form};
 pub(crate) use self::maze::{Maze, Setting};
 pub(crate) use self::parse::has_grid_heading;
 use crate::puzzle::{
-    Choices, Deductions, Encoding, EncodingKind, Explanation, Likeness, Puzzle, Recipe, Settled,
-    Verdict,
+    Choices, Deductions, Edits, Encoding, Explanation, Likeness, Puzzle, Settled, Verdict,
 };
 use crate::sat::Facts;
-use crate::{Budget, Cost, Cube, Difficulty, Locks, Result, Rules, Source, Style, Value};
+use crate::{Budget, Cost, Cube, Locks, Recipe, Result, Rules, Source, Style, Value};
 
 /// An explanation solves the entire maze many times over. Beyond this many junctions it would take
 /// gigabytes, and still not finish once in the seconds that it is given.
@@ -44,7 +44,7 @@ impl Puzzle for Maze {
     const KIND: &'static str = "valves";
     const ENCODINGS: &'static [&'static str] = &["tuned", "textbook"];
     const JSON_KEYS: &'static [&'static str] = &["junctions", "pipes", "sprinklers"];
-    const HAS_TILES: bool = true;
+    const VARIANTS: &'static [&'static str] = &["tiles", "difficulty"];
 
     type Solution = Setting;
 
@@ -64,30 +64,18 @@ impl Puzzle for Maze {
         text::to_text(self)
     }
 
-    fn to_json(&self) -> Result<Value> {
-        Ok(text::to_value(self))
-    }
-
-    fn to_grid(&self) -> Result<String> {
-        draw::grid_form(self)
-    }
-
-    fn has_grid_form(&self) -> bool {
-        self.junctions.has_grid_form
+    fn to_json(&self) -> Option<Value> {
+        Some(text::to_value(self))
     }
 
     fn check(&self, setting: &Setting) -> Result<Option<Cost>> {
         check::check(self, setting).map(|()| None)
     }
 
-    fn encoder(
-        &self,
-        kind: EncodingKind,
-        budget: &Budget,
-    ) -> Result<Box<dyn Encoding<Setting> + '_>> {
+    fn encoding(&self, name: &str, budget: &Budget) -> Result<Box<dyn Encoding<Setting> + '_>> {
         flow::reserve(self, budget)?;
-        Ok(match kind {
-            EncodingKind::Textbook => Box::new(textbook::Textbook::new(self)),
+        Ok(match name {
+            "textbook" => Box::new(textbook::Textbook::new(self)),
             _ => Box::new(encode::Tuned::new(self)),
         })
     }
@@ -104,10 +92,6 @@ impl Puzzle for Maze {
         Some(Box::new(choices::Valves::new(self)))
     }
 
-    fn holds_throughout(&self, cube: &Cube) -> bool {
-        rules::holds_throughout(self, cube)
-    }
-
     fn settle(&self, within: &Cube, split: bool, budget: &Budget) -> Result<Option<Settled<Self>>> {
         settle::settle(self, within, split, budget)
     }
@@ -116,20 +100,8 @@ impl Puzzle for Maze {
         Some(Box::new(hints::Player::new(self)))
     }
 
-    fn holding(&self, locks: &Locks) -> Option<Self> {
-        Some(unique::held(self, locks.iter().map(|(junction, spin)| (junction, spin as usize))))
-    }
-
-    fn make_unique(&self, seed: u64, budget: &Budget) -> Result<Option<(Self, Vec<String>)>> {
-        unique::make_unique(self, seed, budget)
-    }
-
-    fn to_text_like(&self, draft: &Source) -> String {
-        unique::to_text_like(self, draft)
-    }
-
-    fn generate_graded(recipe: &Recipe, grade: Difficulty, budget: &Budget) -> Result<Self> {
-        graded::generate(generate::size(recipe)?, grade, recipe.seed, budget)
+    fn edits(&self) -> Option<&dyn Edits<Self>> {
+        Some(self)
     }
 
     fn explain(&self, budget: &Budget) -> Result<Option<Explanation>> {
@@ -144,12 +116,30 @@ impl Puzzle for Maze {
         draw::svg(self, setting, budget)
     }
 
-    fn dot(&self, setting: Option<&Setting>) -> Result<String> {
-        draw::dot(self, setting)
-    }
-
     fn generate(recipe: &Recipe, budget: &Budget) -> Result<Self> {
+        if let Some(grade) = recipe.difficulty {
+            return graded::generate(generate::size(recipe)?, grade, recipe.seed, budget);
+        }
         let generate = if recipe.tiles { tiles::generate } else { generate::generate };
         generate(recipe, budget)
     }
+}
+
+impl Edits<Self> for Maze {
+    fn make_unique(&self, seed: u64, budget: &Budget) -> Result<Option<(Self, Vec<String>)>> {
+        unique::make_unique(self, seed, budget)
+    }
+
+    fn to_text_like(&self, draft: &Source) -> String {
+        unique::to_text_like(self, draft)
+    }
+
+    fn holding(&self, locks: &Locks) -> Option<Self> {
+        Some(unique::held(self, locks.iter().map(|(junction, spin)| (junction, spin as usize))))
+    }
+}
+
+/// Whether the maze was typed or generated as a grid of tiles.
+pub(crate) fn has_grid_form(maze: &Maze) -> bool {
+    maze.junctions.has_grid_form
 }

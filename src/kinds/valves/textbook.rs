@@ -96,7 +96,7 @@ impl Encoding<Setting> for Textbook<'_> {
         let exit_spins: usize =
             self.maze.exits().map(|exit| self.maze.valve(exit.junction).max_spin).sum();
         let step_spins: usize = self.flow.graph.edge_weights().map(|step| step.spins.len()).sum();
-        let converse = if request.flows { 2 * exits + 3 * step_spins as u64 } else { 0 };
+        let converse = if request.classes { 2 * exits + 3 * step_spins as u64 } else { 0 };
         let per_level = (3 * exit_spins + step_spins) as u64 + converse;
         formula.expect(exits * exits, exits.saturating_mul(per_level))?;
 
@@ -108,7 +108,7 @@ impl Encoding<Setting> for Textbook<'_> {
                 formula.named(family, format_args!("exit {junction}.{number}, {steps}"))
             });
             self.come_from_level_before(formula, &spin, &wet, &next);
-            if request.flows {
+            if request.classes {
                 self.spread_to_next_level(formula, &spin, &wet, &next);
             }
             wet = next;
@@ -119,7 +119,7 @@ impl Encoding<Setting> for Textbook<'_> {
             formula.clause(goal.iter().map(|&node| wet.has(node)));
         }
 
-        if request.flows {
+        if request.classes {
             let exits = self.maze.exits().map(|exit| wet.has(self.flow.node(exit)));
             exits.for_each(|wet| formula.choice(&[!wet, wet]));
         } else {

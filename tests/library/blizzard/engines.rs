@@ -63,7 +63,7 @@ proptest! {
         prop_assume!(fewest_minutes(&text, count).is_none());
         let (valley, folder) = (read_with(&text, &trips(count)), tempfile::tempdir().unwrap());
         let report = valley.solve(&Options::default()).unwrap();
-        prop_assert!(valley.write_proof(&Options::default(), &report, folder.path()).unwrap().is_some());
+        prop_assert!(valley.certify(&Options::default(), &report, folder.path(), |_| ()).unwrap().is_some());
         prop_assert!(valley.verify_proof(&report, folder.path(), &Budget::default()).unwrap().is_some());
         let calm = read_with(&text.replace(['<', '>', '^', 'v'], "."), &trips(count));
         prop_assert!(calm.verify_proof(&report, folder.path(), &Budget::default()).is_err());

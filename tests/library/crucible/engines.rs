@@ -123,7 +123,7 @@ fn an_unsolvable_map_has_a_closed_set_that_verifies() {
     let folder = tempfile::tempdir().unwrap();
     let map = read_with(CITY, &runs(2, 2));
     let report = map.solve(&Options::default()).unwrap();
-    assert!(map.write_proof(&Options::default(), &report, folder.path()).unwrap().is_some());
+    assert!(map.certify(&Options::default(), &report, folder.path(), |_| ()).unwrap().is_some());
     assert!(map.verify_proof(&report, folder.path(), &Budget::default()).unwrap().is_some());
     let solvable = read_with(&format!("{CITY}11111"), &runs(2, 2));
     assert!(solvable.verify_proof(&report, folder.path(), &Budget::default()).is_err());

@@ -142,7 +142,7 @@ proptest! {
         prop_assume!(case.optimum().is_none());
         let (instance, folder) = (case.instance(), tempfile::tempdir().unwrap());
         let report = instance.solve(&search()).unwrap();
-        instance.write_proof(&search(), &report, folder.path()).unwrap();
+        instance.certify(&search(), &report, folder.path(), |_| {}).unwrap();
         let proof = instance.verify_proof(&report, folder.path(), &Budget::default()).unwrap();
         prop_assert!(matches!(proof, Some(Proof::ClosedSet { .. })), "{:?}", proof);
     }
@@ -153,7 +153,7 @@ proptest! {
         let (instance, folder) = (case.instance(), tempfile::tempdir().unwrap());
         let mut lie = instance.solve(&search()).unwrap();
         (lie.status, lie.cost, lie.optimal, lie.solution) = (Status::Unsolvable, None, None, None);
-        let refusal = instance.write_proof(&search(), &lie, folder.path()).unwrap_err();
+        let refusal = instance.certify(&search(), &lie, folder.path(), |_| {}).unwrap_err();
         prop_assert!(refusal.message().contains("lead to the goal"), "{}", refusal);
     }
 }

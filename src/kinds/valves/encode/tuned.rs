@@ -5,10 +5,10 @@ use super::repair::{Mending, Repair};
 use super::water::Water;
 use super::waterways::{self, Waterways};
 use super::{arms, cuts, feeds};
-use crate::engine::optimise::load;
 use crate::kinds::valves::flow::FlowGraph;
 use crate::kinds::valves::maze::{Maze, Setting};
 use crate::kinds::valves::spin_lits::SpinLits;
+use crate::puzzle::load;
 use crate::puzzle::{Encoding, ProvedBy, Puzzle, Request, StaticBound, Verdict};
 use crate::sat::{Formula, Lit, Model, Sat};
 use crate::{Result, Strategy};
@@ -85,10 +85,10 @@ impl Encoding<Setting> for Tuned<'_> {
                 arms::waste_no_arms(self.maze, &self.flow, spare, &water, &spin, formula);
             }
             waters.push(water);
-        } else if !request.flows {
+        } else if !request.classes {
             waters.push(Water::reached(formula, self.exits(), &spin)?);
         }
-        if request.flows {
+        if request.classes {
             waters.push(self.exact_flow(formula, &spin)?);
         } else {
             spin.declare_as_choices(formula);

@@ -1,0 +1,220 @@
+//! A puzzle without its types. The engine and the jobs see only this, so each of them is written
+//! and compiled once, and the kind of puzzle can be chosen at run time.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::{
+    ChoiceSearch, Choices, Classes, Deductions, Encoding, Explanation, Optimality, Puzzle, Request,
+    Sampler, Settled, Solution, States, StaticBound, Verdict, unsupported,
+};
+use crate::sat::{Facts, Formula, Lit, Model, Sat};
+use crate::{Budget, Cost, Cube, Locks, Result, Rules, Source, Strategy, Style};
+
+/// A puzzle of any kind that several threads and jobs may hold.
+pub(crate) type SharedPuzzle = Arc<dyn AnyPuzzle>;
+
+/// An encoding of a puzzle of any kind.
+pub(crate) type AnyEncoding<'a> = dyn Encoding<Solution> + 'a;
+
+/// The choices of a puzzle of any kind.
+pub(crate) type AnyChoices<'a> = dyn Choices<Solution> + 'a;
+
+/// Declares each method once, for both [`AnyPuzzle`] and its only implementation.
+macro_rules! any_puzzle {
+    ($(fn $name:ident(&$self:ident $(, $argument:ident: $type:ty)*) -> $result:ty $body:block)*) => {
+        /// What [`Puzzle`] offers, with a [`Solution`] in place of the puzzle's own type.
+        pub(crate) trait AnyPuzzle: Any + Send + Sync {
+            $(fn $name(&self $(, $argument: $type)*) -> $result;)*
+        }
+
+        impl<P: Puzzle> AnyPuzzle for P {
+            $(fn $name(&$self $(, $argument: $type)*) -> $result $body)*
+        }
+    };
+}
+
+any_puzzle! {
+    fn kind(&self) -> &'static str { P::KIND }
+    fn cost_unit(&self) -> Option<&'static str> { P::COST }
+    fn encodings(&self) -> &'static [&'static str] { P::ENCODINGS }
+    fn rules(&self) -> Rules { Puzzle::rules(self) }
+    fn size(&self) -> Option<u64> { Puzzle::size(self) }
+    fn goal(&self) -> Option<String> { Puzzle::goal(self) }
+    fn guess(&self) -> Option<String> { Puzzle::guess(self) }
+    fn to_text(&self) -> String { Puzzle::to_text(self) }
+    fn to_json(&self) -> Option<Value> { Puzzle::to_json(self) }
+    fn deductions(&self) -> Option<Box<dyn Deductions + '_>> { Puzzle::deductions(self) }
+    fn states(&self) -> Option<Box<dyn States + '_>> { Puzzle::states(self) }
+    fn optimality(&self) -> Option<Box<dyn Optimality + '_>> { Puzzle::optimality(self) }
+    fn explain(&self, budget: &Budget) -> Result<Option<Explanation>> {
+        Puzzle::explain(self, budget)
+    }
+    fn parse_another(&self, source: &Source, rules: &Rules) -> Result<SharedPuzzle> {
+        P::parse(source, &rules.resolve(P::KIND, P::RULES)?).map(share)
+    }
+    fn check(&self, solution: &Solution) -> Result<Option<Cost>> {
+        solution.visit(P::KIND, |solution| Puzzle::check(self, solution))
+    }
+    fn encoding(&self, name: &str, budget: &Budget) -> Result<Box<AnyEncoding<'_>>> {
+        Ok(Box::new(Erased(Puzzle::encoding(self, name, budget)?)))
+    }
+    fn decode(&self, facts: &Facts) -> Result<Solution> {
+        Puzzle::decode(self, facts).map(Solution::new)
+    }
+    fn search(&self, budget: &Budget) -> Result<(Verdict<Solution>, u64)> {
+        let (verdict, states) = Puzzle::search(self, budget)?;
+        Ok((verdict.map(Solution::new), states))
+    }
+    fn choices(&self) -> Option<Box<AnyChoices<'_>>> {
+        Some(Box::new(Erased(Puzzle::choices(self)?)))
+    }
+    fn values(&self, solution: &Solution) -> Result<Vec<u32>> {
+        let choices = Puzzle::choices(self).ok_or_else(|| unsupported(P::KIND, "choices"))?;
+        solution.visit(P::KIND, |solution| Ok(choices.values(solution)))
+    }
+    fn settle(&self, within: &Cube, split: bool, budget: &Budget) -> Result<Option<Settled<SharedPuzzle>>> {
+        Ok(Puzzle::settle(self, within, split, budget)?.map(|settled| settled.map(share)))
+    }
+    fn describe(&self, solution: Option<&Solution>, style: &Style) -> Result<String> {
+        with_typed::<P>(solution, |solution| Ok(Puzzle::describe(self, solution, style)))
+    }
+    fn svg(&self, solution: Option<&Solution>, budget: &Budget) -> Result<String> {
+        with_typed::<P>(solution, |solution| Puzzle::svg(self, solution, budget))
+    }
+    fn make_unique(&self, seed: u64, budget: &Budget) -> Result<Option<(SharedPuzzle, Vec<String>)>> {
+        let edits = self.edits().ok_or_else(|| unsupported(P::KIND, "way to make a draft unique"))?;
+        Ok(edits.make_unique(seed, budget)?.map(|(puzzle, changes)| (share(puzzle), changes)))
+    }
+    fn to_text_like(&self, draft: &Source) -> Option<String> {
+        Some(self.edits()?.to_text_like(draft))
+    }
+    fn holding(&self, locks: &Locks) -> Option<SharedPuzzle> {
+        self.edits()?.holding(locks).map(share)
+    }
+}
+
+fn share(puzzle: impl Puzzle) -> SharedPuzzle {
+    Arc::new(puzzle)
+}
+
+/// Draws with a solution as the type that `P` has for it.
+pub(crate) fn with_typed<P: Puzzle>(
+    solution: Option<&Solution>,
+    draw: impl FnOnce(Option<&P::Solution>) -> Result<String>,
+) -> Result<String> {
+    match solution {
+        Some(solution) => solution.visit(P::KIND, |solution| draw(Some(solution))),
+        None => draw(None),
+    }
+}
+
+/// Gives an encoding, or choices, a [`Solution`] in place of the type `S`.
+struct Erased<T>(T);
+
+impl<S: serde::Serialize + Any + Send + Sync> Encoding<Solution>
+    for Erased<Box<dyn Encoding<S> + '_>>
+{
+    fn encode(&mut self, formula: &mut Formula, request: &Request) -> Result<()> {
+        self.0.encode(formula, request)
+    }
+
+    fn encode_with_prices(
+        &mut self,
+        formula: &mut Formula,
+        bound: Cost,
+    ) -> Result<Vec<(Lit, Cost)>> {
+        self.0.encode_with_prices(formula, bound)
+    }
+
+    fn version(&self) -> u32 {
+        self.0.version()
+    }
+
+    fn refine(&mut self, model: &Model, formula: &mut Formula) -> Result<bool> {
+        self.0.refine(model, formula)
+    }
+
+    fn strategy(&mut self, sat: &Sat) -> Result<Strategy> {
+        self.0.strategy(sat)
+    }
+
+    fn static_bound(&mut self) -> Result<StaticBound> {
+        self.0.static_bound()
+    }
+
+    fn cost_step(&self) -> Cost {
+        self.0.cost_step()
+    }
+
+    fn costs_to_skip(&self, failures: u32) -> Cost {
+        self.0.costs_to_skip(failures)
+    }
+
+    fn rule_out(&mut self, sat: &Sat, refuted: Cost, failures: u32) -> Result<Option<String>> {
+        self.0.rule_out(sat, refuted, failures)
+    }
+
+    fn minimise(&mut self, sat: &Sat) -> Result<Option<Verdict<Solution>>> {
+        Ok(self.0.minimise(sat)?.map(|verdict| verdict.map(Solution::new)))
+    }
+
+    fn decide(&mut self, sat: &Sat) -> Result<Option<Verdict<Solution>>> {
+        Ok(self.0.decide(sat)?.map(|verdict| verdict.map(Solution::new)))
+    }
+}
+
+impl<S: serde::Serialize + Any + Send + Sync> Choices<Solution>
+    for Erased<Box<dyn Choices<S> + '_>>
+{
+    fn noun(&self) -> &'static str {
+        self.0.noun()
+    }
+
+    fn key(&self) -> &'static str {
+        self.0.key()
+    }
+
+    fn all(&self) -> Cube {
+        self.0.all()
+    }
+
+    /// For a solution that this puzzle made. [`AnyPuzzle::values`] also takes one that was read.
+    fn values(&self, solution: &Solution) -> Vec<u32> {
+        solution.downcast().map(|solution| self.0.values(solution)).unwrap_or_default()
+    }
+
+    fn setting(&self, values: &[u32]) -> Solution {
+        Solution::new(self.0.setting(values))
+    }
+
+    fn label(&self, choice: usize) -> String {
+        self.0.label(choice)
+    }
+
+    fn widen(&self, values: &[u32], within: &Cube) -> Cube {
+        self.0.widen(values, within)
+    }
+
+    fn holds_throughout(&self, cube: &Cube) -> bool {
+        self.0.holds_throughout(cube)
+    }
+
+    fn split_order(&self) -> Vec<usize> {
+        self.0.split_order()
+    }
+
+    fn search(&self) -> Option<&dyn ChoiceSearch> {
+        self.0.search()
+    }
+
+    fn sampler(&self) -> Option<&dyn Sampler> {
+        self.0.sampler()
+    }
+
+    fn classes(&self) -> Option<&dyn Classes> {
+        self.0.classes()
+    }
+}
