@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
 use super::proof::{self, Basis, Claim, Proved};
-use super::{Instance, Kind, Report, Status};
+use super::{Instance, Kind, Options, Report, Status};
 use crate::input::json::Json;
 use crate::{Budget, Cost, Error, ErrorKind, Result, Rules, Solution, Source};
 
@@ -139,6 +139,17 @@ impl StoredResult {
         proof: Option<&Path>,
         budget: &Budget,
     ) -> Result<Verified> {
+        self.verify_with(instance, proof, &Options::default().budget(budget.clone()))
+    }
+
+    /// As [`verify`](Self::verify), with the solver and the limits of `options`.
+    pub fn verify_with(
+        &self,
+        instance: &Instance,
+        proof: Option<&Path>,
+        options: &Options,
+    ) -> Result<Verified> {
+        let budget = &options.budget;
         budget.phase("checking");
         let mut verified = Verified {
             puzzle: instance.kind(),
