@@ -30,6 +30,8 @@ enum Format {
     Cnf,
     /// For a MaxSAT solver, as in the MaxSAT Evaluation since 2022; its optimum is the cost
     Wcnf,
+    /// The same in the format from before 2022, for Z3 4.8, clasp and older Open-WBO
+    WcnfOld,
 }
 
 /// Write the formula for a SAT or MaxSAT solver, or for a reader
@@ -84,6 +86,7 @@ impl Export {
         what.format = match self.format {
             Format::Cnf => ExportFormat::Cnf,
             Format::Wcnf => ExportFormat::Wcnf,
+            Format::WcnfOld => ExportFormat::WcnfOld,
         };
         what.projection = self.projection.map(|line| match line {
             ProjectionLine::Show => Projection::Show,

@@ -94,6 +94,8 @@ pub(crate) struct Header {
     pub map: SolutionMap,
     /// Whether it heads a WCNF.
     pub weighted: bool,
+    /// The weight that marks a hard clause, if it heads a WCNF in the format from before 2022.
+    pub hard_weight: Option<Cost>,
     pub variables: u64,
     pub clauses: u64,
 }
@@ -164,9 +166,22 @@ impl Header {
     }
 
     fn write_counts(&self, out: &mut dyn Write) -> io::Result<()> {
-        // A WCNF has had no `p` line since 2022.
-        let opening = if self.weighted { "c wcnf" } else { "p cnf" };
-        writeln!(out, "{opening} {} {}", self.variables, self.clauses)
+        let Self { variables, clauses, .. } = self;
+        match self.hard_weight {
+            Some(weight) => writeln!(out, "p wcnf {variables} {clauses} {weight}"),
+            // A WCNF has had no `p` line since 2022.
+            None if self.weighted => writeln!(out, "c wcnf {variables} {clauses}"),
+            None => writeln!(out, "p cnf {variables} {clauses}"),
+        }
+    }
+
+    /// What the line of each hard clause starts with.
+    pub(crate) fn clause_prefix(&self) -> String {
+        match self.hard_weight {
+            Some(weight) => format!("{weight} "),
+            None if self.weighted => "h ".into(),
+            None => String::new(),
+        }
     }
 
     /// Reads the header of the file `name` and stops.

@@ -7,7 +7,6 @@
 use std::cell::Cell;
 use std::fmt::Arguments;
 use std::io::Write;
-use std::time::Instant;
 
 use itertools::Itertools;
 
@@ -17,6 +16,7 @@ use super::readable::{FamilyNote, Transcript};
 use super::solver::Backend;
 use super::workload::{Size, Workload};
 use super::{Estimate, Facts, Lit, Model, dimacs};
+use crate::os::Stopwatch;
 use crate::{Budget, Error, Result};
 
 const LITERALS_BETWEEN_CHECKS: u64 = 1 << 15;
@@ -71,13 +71,16 @@ impl<'a> Formula<'a> {
 
     /// A formula that writes its clauses as DIMACS lines.
     pub(crate) fn writing(out: &'a mut dyn Write, budget: &Budget) -> Self {
-        Self::new(Sink::Dimacs(out, Vec::new(), 0), budget)
+        Self::writing_with_prefix(out, "", budget)
     }
 
-    /// A formula that writes its clauses as the hard ones of a WCNF.
-    pub(crate) fn writing_hard(out: &'a mut dyn Write, budget: &Budget) -> Self {
-        const HARD: &[u8] = b"h ";
-        Self::new(Sink::Dimacs(out, HARD.into(), HARD.len()), budget)
+    /// The same with a `prefix` on each line, which marks the hard clauses of a WCNF.
+    pub(crate) fn writing_with_prefix(
+        out: &'a mut dyn Write,
+        prefix: &str,
+        budget: &Budget,
+    ) -> Self {
+        Self::new(Sink::Dimacs(out, prefix.into(), prefix.len()), budget)
     }
 
     pub(super) fn solving(
@@ -248,7 +251,7 @@ impl<'a> Formula<'a> {
         let assumptions: Vec<Lit> =
             assumptions.iter().copied().filter(|&lit| lit != Lit::TRUE).collect();
         self.budget.phase("solving");
-        let started = Instant::now();
+        let started = Stopwatch::start();
         let answer = backend.solve(variables, &assumptions);
         workload.update(|workload| workload.with_call(started.elapsed()));
         answer

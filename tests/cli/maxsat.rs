@@ -127,15 +127,15 @@ fn slacks() -> impl Strategy<Value = Option<i64>> {
     proptest::option::weighted(0.7, -1..=5i64)
 }
 
-/// Has `solver`, a script, turn `map.wcnf` into a result.
-fn assert_solver_finds_the_cost((text, rules): (String, Rules), solver: &str) {
+/// Has `solver`, a script, turn `map.wcnf` in that `format` into a result.
+fn assert_solver_finds_the_cost((text, rules): (String, Rules), format: &str, solver: &str) {
     let optimum = answer(&read_with(&text, &rules), &Options::default().engine(Engine::Search));
     let desk = Desk::new();
     desk.write("puzzle", text);
     for encoding in ENCODINGS {
         let bound = if optimum.is_some() { "" } else { "--bound 7" };
         let export = format!("export puzzle {rules} --encoding {encoding} {bound}");
-        desk.run(&format!("{export} --format wcnf -o map.wcnf")).exits(0);
+        desk.run(&format!("{export} --format {format} -o map.wcnf")).exits(0);
         let script = format!("{} --json", solver.trim_end());
         let result = desk.shell(&script).exits(optimum.is_none().into()).json();
         assert_eq!((result["cost"].as_u64(), &result["proved_by"]), (optimum, &json!("solver")));
@@ -170,17 +170,38 @@ proptest! {
         let script = recipe("rc2.py");
         let solver = script.lines().last().unwrap();
         for (puzzle, form) in <[_; 3]>::from(puzzles).into_iter().cartesian_product(["-vv", "-vv --vnew"]) {
-            assert_solver_finds_the_cost(puzzle, &solver.replace("-vv", form));
+            assert_solver_finds_the_cost(puzzle, "wcnf", &solver.replace("-vv", form));
         }
     }
 
     #[test]
-    #[ignore = "needs z3"]
-    fn z3_finds_the_cost(puzzles in (valleys(), cities(), facilities())) {
-        for puzzle in <[_; 3]>::from(puzzles) {
-            assert_solver_finds_the_cost(puzzle, &recipe("z3 -model"));
+    #[ignore = "needs z3 and clasp"]
+    fn z3_and_clasp_find_the_cost(puzzles in (valleys(), cities(), facilities())) {
+        let script = recipe("z3 -model");
+        let solver = script.lines().last().unwrap();
+        for (puzzle, program) in <[_; 3]>::from(puzzles).into_iter().cartesian_product(["z3 -model", "clasp"]) {
+            assert_solver_finds_the_cost(puzzle, "wcnf-old", &solver.replace("z3 -model", program));
         }
     }
+}
+
+#[test]
+fn the_old_format_has_the_same_clauses_and_is_decoded() {
+    let desk = Desk::new();
+    let [new, old] = ["wcnf", "wcnf-old"]
+        .map(|format| desk.run(&format!("export map.txt --format {format}")).exits(0).out);
+    let weights = new.lines().filter_map(|line| line.split(' ').next()?.parse::<Cost>().ok());
+    let hard_weight = weights.sum::<Cost>() + 1;
+    let counts = new.lines().find_map(|line| line.strip_prefix("c wcnf ")).unwrap();
+    let expected = new
+        .replace(&format!("c wcnf {counts}"), &format!("p wcnf {counts} {hard_weight}"))
+        .replace("\nh ", &format!("\n{hard_weight} "));
+    assert_eq!(old, expected);
+    let (_, bits) = models(&new).into_iter().min().unwrap();
+    desk.write("f", old);
+    desk.write("out", format!("o 5\ns OPTIMUM FOUND\nv {bits}\n"));
+    desk.run("decode f out").exits(0).prints("Solved: 5");
+    desk.run("export dials.json --format wcnf-old").exits(2).says("has no cost");
 }
 
 #[test]

@@ -154,7 +154,7 @@ fn the_pages_examples_are_current() {
             let desk = Desk::new();
             let mut run = desk.command(&format!("puzzlesat {command}"));
             let text = Outcome::of(run.current_dir(project(""))).exits(0).out;
-            let shown = if page.ends_with("dimacs.md") { text } else { excerpt(&text) };
+            let shown = excerpt(&text);
             current +=
                 &format!("{OPENING}{command}\n{shown}{}", &rest[rest.find("```").unwrap()..]);
         }

@@ -1,5 +1,4 @@
-//! The hard set: small formulas that take many conflicts. `docs/family.md` says why each does, and
-//! has the measurements from which the sizes were chosen.
+//! The hard set: small formulas that take many conflicts. `docs/family.md` says why each does.
 
 use itertools::Itertools;
 

@@ -14,7 +14,7 @@ use crate::puzzle::AnyEncoding;
 use crate::puzzle::AnyPuzzle;
 use crate::sat::Formula;
 use crate::sat::dimacs::{self, Header};
-use crate::{Error, Result};
+use crate::{Cost, Error, Result};
 
 impl Question {
     pub fn write(
@@ -30,7 +30,8 @@ impl Question {
         let mut measured = Formula::measuring(&options.budget);
         let soft = self.encode_all(encoding, &mut measured)?;
         let (size, exported) = (measured.size(), self.exported(&measured, &soft));
-        let weighted = self.format == ExportFormat::Wcnf;
+        // In the old format a hard clause outweighs all soft ones together.
+        let hard_weight = soft.iter().map(|&(_, weight)| weight).sum::<Cost>() + 1;
         let mut header = Header {
             puzzle: puzzle.kind().to_owned(),
             rules: puzzle.rules(),
@@ -39,19 +40,18 @@ impl Question {
             blocked: exported.blocked.as_ref().map(BigUint::to_string),
             text: puzzle.to_text(),
             map: std::mem::take(&mut measured.map),
-            weighted,
+            weighted: self.format.is_weighted(),
+            hard_weight: (self.format == ExportFormat::WcnfOld).then_some(hard_weight),
             variables: exported.variables,
             clauses: exported.clauses,
         };
         let projection = self.projection.map(|projection| (projection, &measured.choices[..]));
         header.write(&mut out, &self.notes(&measured), projection).map_err(failed)?;
+        let prefix = header.clause_prefix();
         drop((header, measured));
 
         options.budget.phase("writing");
-        let mut written = match weighted {
-            true => Formula::writing_hard(&mut out, &options.budget),
-            false => Formula::writing(&mut out, &options.budget),
-        };
+        let mut written = Formula::writing_with_prefix(&mut out, &prefix, &options.budget);
         if self.encode_all(encoding, &mut written)? != soft || written.size() != size {
             return Err(Error::wrong("the encoder gave two different formulas for one request"));
         }

@@ -30,7 +30,7 @@ impl Question {
     pub(super) fn new(instance: &Instance, options: &Options, export: Export) -> Result<Self> {
         let puzzle = &*instance.puzzle;
         let Export { bound, twin, projection, format, .. } = export;
-        let weighted = format == ExportFormat::Wcnf;
+        let weighted = format.is_weighted();
         if projection.is_some() {
             choices_of(puzzle).map_err(|error| error.context("--projection"))?;
         }
@@ -99,7 +99,7 @@ impl Question {
     /// What the formula says, in sentences.
     pub(super) fn meaning(&self) -> Vec<String> {
         let meaning = match (self.bound, &self.blocked) {
-            (Some(bound), _) if self.format == ExportFormat::Wcnf => format!(
+            (Some(bound), _) if self.format.is_weighted() => format!(
                 "The optimum is the least cost of a solution, if one costs at most {bound}; else the hard clauses have no model."
             ),
             (Some(bound), _) => format!(
@@ -122,7 +122,7 @@ impl Question {
             blocked: self.blocked.as_ref().map(|cubes| cubes.iter().map(Cube::count).sum()),
             variables: size.variables,
             clauses: size.clauses + soft,
-            soft_clauses: (self.format == ExportFormat::Wcnf).then_some(soft),
+            soft_clauses: self.format.is_weighted().then_some(soft),
         }
     }
 }

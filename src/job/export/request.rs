@@ -14,6 +14,14 @@ pub enum ExportFormat {
     Cnf,
     /// The MaxSAT Evaluation's format since 2022: what does the cheapest solution cost?
     Wcnf,
+    /// The same in the format from before 2022, where a high weight marks a hard clause.
+    WcnfOld,
+}
+
+impl ExportFormat {
+    pub(super) fn is_weighted(self) -> bool {
+        self != Self::Cnf
+    }
 }
 
 /// Which formula to export. The default is the satisfiable CNF at the optimum.

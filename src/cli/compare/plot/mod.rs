@@ -7,14 +7,11 @@ mod parts;
 use std::path::Path;
 
 use clap::ValueEnum;
+use puzzlesat::Result;
 use puzzlesat::compare::{Contender, Row};
 use puzzlesat::scratch::{PendingFile, check_picture};
-use puzzlesat::{Error, Result};
 
 use crate::cli::console;
-
-const OTHER_FORMATS: [&str; 10] =
-    ["png", "jpg", "jpeg", "gif", "webp", "bmp", "tif", "tiff", "pdf", "eps"];
 
 #[derive(Clone, Copy, Default, ValueEnum)]
 pub enum By {
@@ -35,14 +32,6 @@ pub struct Plot {
 impl Plot {
     pub fn prepare(path: &Path, by: By, inputs: &[impl AsRef<Path>]) -> Result<Self> {
         check_picture(path, inputs)?;
-        let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        if OTHER_FORMATS.contains(&&*ending) {
-            return Err(Error::input(format!(
-                "a plot is SVG, not {}; name it {}",
-                ending.to_uppercase(),
-                path.with_extension("svg").display()
-            )));
-        }
         let file = (!console::is_standard_stream(path)).then(|| PendingFile::create(path));
         Ok(Self { by, file: file.transpose()? })
     }
