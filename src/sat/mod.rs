@@ -10,9 +10,11 @@ pub(crate) mod readable;
 pub(crate) mod solver;
 pub(crate) mod workload;
 
-pub use constraints::{Binary, Digraph, Unary};
+pub use constraints::{Binary, Digraph, Guard, Reachability, Unary};
 pub(crate) use estimate::Estimate;
 pub use facts::Facts;
 pub use formula::{Family, Formula};
 pub use lit::{Lit, Model};
+/// The graph library that [`Reachability`] takes its graphs from.
+pub use petgraph;
 pub use solver::{Sat, Solver};

@@ -170,7 +170,8 @@ fn the_checker_uses_neither_engine() {
     assert!(checks.len() >= 10, "{checks:?}");
     for check in checks {
         let mut used = Dfs::new(&graph, check).iter(&graph);
-        let of_engine = used.find(|module| has(module, &["engine", "encode", "search", "settle"]));
+        let of_engine =
+            used.find(|module| has(module, &["engine", "encode", "search", "preprocess"]));
         assert_eq!(of_engine, None, "{check}");
     }
 }

@@ -10,5 +10,6 @@ mod family;
 mod fuzz;
 mod hints;
 mod layers;
+mod reachability;
 mod valves;
 mod valves_search;

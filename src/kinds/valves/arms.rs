@@ -13,15 +13,40 @@ pub(super) fn numbers(exits: Exits) -> impl Iterator<Item = usize> + Clone {
     Spins(exits).iter()
 }
 
-struct Shape {
+/// How many arms the maze has beyond the fewest that could join its junctions. Gives nothing unless
+/// its valves just join groups of ports, and the water must get to every junction that has arms.
+pub(super) fn spare_arms(maze: &Maze) -> Option<i64> {
+    let WaterSource::Junction(source) = maze.source else { return None };
+    let to_reach: FixedBitSet = maze.reach.iter().copied().filter(|&it| it != source).collect();
+    let count = |valve: &Valve| Some(valve.groups()?.concat().len());
+    let counts: Vec<Option<usize>> = maze.junctions.shapes().iter().map(count).collect();
+    let mut arms = 0;
+    for junction in 0..maze.junctions.len() {
+        let own = counts[maze.junctions.shape(junction)]?;
+        if own > 0 && junction != source && !to_reach.contains(junction) {
+            return None;
+        }
+        arms += own;
+    }
+    Some(arms as i64 - 2 * to_reach.count_ones(..) as i64)
+}
+
+/// The reason why a maze has no solution, if its number of `spare` arms is negative.
+pub(super) fn too_few_arms(spare: i64) -> Option<String> {
+    (spare < 0)
+        .then(|| format!("the valves have too few arms to join all junctions, by {}", -spare))
+}
+
+/// Where the arms of one valve point.
+struct ValveArms {
     /// For each spin, the exits that an arm faces.
     at_spin: Vec<Exits>,
     /// For each exit, the spins at which an arm faces it.
     facing: Vec<Spins>,
 }
 
-impl Shape {
-    /// Nothing unless each arm feeds all the other arms and no other port.
+impl ValveArms {
+    /// Gives nothing unless each arm feeds all the other arms and no other port.
     fn of(valve: &Valve) -> Option<Self> {
         valve.groups().filter(|groups| groups.len() <= 1)?;
         let facing: Vec<Spins> = (0..valve.exits()).map(|exit| valve.opening(exit)).collect();
@@ -33,9 +58,10 @@ impl Shape {
     }
 }
 
+/// Where the arms point in a maze that, like a board of Net, asks only to join its valves.
 pub(super) struct Arms<'a> {
     maze: &'a Maze,
-    shapes: Vec<Shape>,
+    valves: Vec<ValveArms>,
     /// The number of junctions that have arms.
     pub armed: usize,
     /// How many arms there are beyond those of a tree over these junctions.
@@ -43,14 +69,14 @@ pub(super) struct Arms<'a> {
 }
 
 impl<'a> Arms<'a> {
-    /// Nothing unless solving the maze is just joining all the junctions that have arms.
+    /// Gives nothing unless solving the maze is just joining all the junctions that have arms.
     pub fn of(maze: &'a Maze) -> Option<Self> {
         let WaterSource::Junction(source) = maze.source else { return None };
         if !maze.sprinklers.is_empty() || maze.pipes.any_one_way() {
             return None;
         }
-        let shapes = maze.junctions.shapes().iter().map(Shape::of).collect::<Option<_>>()?;
-        let mut arms = Self { maze, shapes, armed: 0, spare: 2 };
+        let valves = maze.junctions.shapes().iter().map(ValveArms::of).collect::<Option<_>>()?;
+        let mut arms = Self { maze, valves, armed: 0, spare: 2 };
         let mut to_join = FixedBitSet::with_capacity(maze.junctions.len());
         to_join.extend(maze.reach.iter().copied().chain([source]));
         for junction in 0..maze.junctions.len() {
@@ -65,8 +91,8 @@ impl<'a> Arms<'a> {
         Some(arms)
     }
 
-    fn shape(&self, junction: JunctionId) -> &Shape {
-        &self.shapes[self.maze.junctions.shape(junction)]
+    fn of_junction(&self, junction: JunctionId) -> &ValveArms {
+        &self.valves[self.maze.junctions.shape(junction)]
     }
 
     pub fn count(&self, junction: JunctionId) -> u32 {
@@ -75,11 +101,11 @@ impl<'a> Arms<'a> {
 
     /// The exits that an arm faces at this spin.
     pub fn at(&self, junction: JunctionId, spin: usize) -> Exits {
-        self.shape(junction).at_spin[spin]
+        self.of_junction(junction).at_spin[spin]
     }
 
     /// The spins at which an arm faces this exit.
     pub fn facing(&self, exit: Exit) -> Spins {
-        self.shape(exit.junction).facing[exit.number]
+        self.of_junction(exit.junction).facing[exit.number]
     }
 }

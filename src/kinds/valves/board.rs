@@ -86,10 +86,12 @@ impl Board {
     /// The places to the right and below, unless the board ends there.
     fn neighbours(&self, place: JunctionId) -> [Option<JunctionId>; 2] {
         let column = place % self.width;
-        let right = if column + 1 < self.width { Ok(place + 1) } else { Err(place - column) };
+        let across_edge = |first: JunctionId| self.wraps.then_some(first);
         let below = place + self.width;
-        let below = if below < self.tiles.len() { Ok(below) } else { Err(column) };
-        [right, below].map(|next| next.map_or_else(|round| self.wraps.then_some(round), Some))
+        [
+            if column + 1 < self.width { Some(place + 1) } else { across_edge(place - column) },
+            if below < self.tiles.len() { Some(below) } else { across_edge(column) },
+        ]
     }
 
     fn pipes(&self) -> impl Iterator<Item = Pipe> {

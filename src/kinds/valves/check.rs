@@ -1,24 +1,23 @@
-//! The plain checker: it lets the water run, straight from the rules and without the flow graph.
+//! Checks a setting: its spins are in range, it meets every goal, and it lists the right exits as wet.
 
 use fixedbitset::FixedBitSet;
 
-use super::maze::{Exit, Goal, Maze, Setting, WaterSource};
+use super::maze::{Exit, Goal, Maze, Setting};
+use super::rules::SurelyWet;
+use super::valve::Spins;
 use crate::{Error, Result};
 
 pub(super) fn check(maze: &Maze, setting: &Setting) -> Result<()> {
     check_spins(maze, &setting.spins)?;
-    let wet = wet_exits(maze, &setting.spins);
-    let is_wet = |exit: Exit| wet[maze.junctions.exit_index(exit)];
-    for goal in maze.goals() {
-        let (met, fault) = match goal {
-            Goal::Sprinkler(ends) => (ends.into_iter().any(is_wet), "is not hit"),
-            Goal::Reach(junction) => (maze.exits_of(junction).any(is_wet), "has no wet exit"),
+    let wet = SurelyWet::new(maze, |junction| Spins::only(setting.spins[junction]));
+    if let Some(goal) = wet.missed_goal() {
+        let fault = match goal {
+            Goal::Sprinkler(_) => "is not hit",
+            Goal::Reach(_) => "has no wet exit",
         };
-        if !met {
-            return Err(Error::wrong(format_args!("{} {fault}", maze.goal_label(goal))));
-        }
+        return Err(Error::wrong(format_args!("{} {fault}", maze.goal_label(goal))));
     }
-    setting.wet.as_ref().map_or(Ok(()), |claimed| check_claim(maze, claimed, &wet))
+    setting.wet.as_ref().map_or(Ok(()), |claimed| check_claim(maze, claimed, &wet.exits))
 }
 
 fn check_spins(maze: &Maze, spins: &[usize]) -> Result<()> {
@@ -36,33 +35,6 @@ fn check_spins(maze: &Maze, spins: &[usize]) -> Result<()> {
         }
     }
     Ok(())
-}
-
-fn wet_exits(maze: &Maze, spins: &[usize]) -> FixedBitSet {
-    let fed_from = |entrance: Exit| {
-        let connections = &maze.valve(entrance.junction).connections;
-        let exits = connections.len();
-        let offsets = &connections[(entrance.number + spins[entrance.junction]) % exits];
-        offsets
-            .iter()
-            .map(move |offset| Exit::new(entrance.junction, (entrance.number + offset) % exits))
-    };
-    let far_ends = maze.far_ends();
-    let mut pending: Vec<Exit> = match maze.source {
-        WaterSource::Exit(exit) => vec![exit],
-        WaterSource::Junction(junction) => {
-            maze.exits_of(junction).filter(|&exit| fed_from(exit).len() > 0).collect()
-        }
-    };
-    let mut wet = FixedBitSet::with_capacity(maze.junctions.exit_count());
-    while let Some(exit) = pending.pop() {
-        if !wet.put(maze.junctions.exit_index(exit))
-            && let Some(entrance) = far_ends.of(exit)
-        {
-            pending.extend(fed_from(entrance));
-        }
-    }
-    wet
 }
 
 fn check_claim(maze: &Maze, claimed: &[[usize; 2]], wet: &FixedBitSet) -> Result<()> {

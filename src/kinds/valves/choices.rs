@@ -149,8 +149,8 @@ impl Classes for Valves<'_> {
     }
 
     fn class_of(&self, values: &[u32]) -> Vec<u32> {
-        let wet = self.graph().flood(&spins(values));
-        self.maze.exits().map(|exit| wet[self.graph().node(exit).index()].into()).collect()
+        let wet = wet::wet_exits(self.maze, &spins(values));
+        (0..wet.len()).map(|exit| wet[exit].into()).collect()
     }
 
     fn search(&self, within: &Cube, budget: &Budget, emit: &mut Emit<[u32]>) -> Result<()> {

@@ -1,46 +1,46 @@
 //! Why a maze has no solution: goals that cannot be met together, though any fewer can.
 //!
-//! No verdict is taken on trust: all goals together are refuted afresh. They are then dropped in
-//! ever smaller batches for as long as the rest stays unsolvable. What is left is true at every
-//! moment, and rests on verdicts alone, never on a solver's own cores.
+//! This is a minimal unsatisfiable subset, found by deletion. All goals together are first refuted
+//! afresh. They are then dropped in ever smaller batches for as long as the rest stays unsolvable,
+//! so what is left is a true explanation at every moment. The solver's own cores are not used.
 
-use itertools::Itertools;
+use itertools::{Either, Itertools};
 use serde_json::json;
 
 use super::check::check;
 use super::encode::Tuned;
 use super::flow::FlowGraph;
-use super::maze::{Goal, Maze};
-use crate::puzzle::Explanation;
-use crate::puzzle::{Puzzle, find_model, load};
+use super::maze::{Goal, Maze, Setting};
+use crate::puzzle::{Encoding, Explanation, StaticBound, find_model};
 use crate::sat::{Lit, Sat, Solver};
 use crate::{Budget, Error, Result};
 
 const MOST_GOALS_IN_TEXT: usize = 24;
 
 /// A larger maze takes a solver longer than anyone waits for an explanation.
-const MOST_JUNCTIONS_FOR_SOLVER: usize = 40_000;
-
-/// A larger maze takes gigabytes for its flow graph alone.
-const MOST_JUNCTIONS: usize = 250_000;
+const MOST_JUNCTIONS: usize = 40_000;
 
 /// Fails with a limit if nothing was established, and as wrong if the maze has a solution.
 pub(super) fn explain(maze: &Maze, budget: &Budget) -> Result<Explanation> {
-    require_at_most(maze, MOST_JUNCTIONS)?;
     let mut encoding = Tuned::new(maze);
-    if let Some(goal) = encoding.flow().hopeless_goal() {
+    if let Some(goal) = encoding.flow.hopeless_goal() {
         return Ok(blame(maze, vec![goal], true));
     }
-    require_at_most(maze, MOST_JUNCTIONS_FOR_SOLVER)?;
+    if maze.junctions.len() > MOST_JUNCTIONS {
+        return Err(Error::limit(format!(
+            "an explanation is limited to {MOST_JUNCTIONS} junctions"
+        )));
+    }
     let sat = Sat::new(&Solver::default(), budget);
-    let mut formula = load(&mut encoding, &sat, Default::default())?;
-    if let Some(model) = find_model(&mut encoding, &mut formula, &[])? {
-        check(maze, &maze.decode(&formula.facts(&model))?)?;
+    if let StaticBound::AtLeast(_) = encoding.static_bound()?
+        && let Some(spins) = encoding.solve(&sat)?
+    {
+        check(maze, &Setting { spins, wet: None })?;
         return Err(Error::wrong(
             "the maze has a solution, found while looking for why it has none",
         ));
     }
-    let mut suspects = farthest_first(encoding.flow());
+    let mut suspects = farthest_first(&encoding.flow);
     let complete = match drop_needless(&mut encoding, &mut suspects, &sat) {
         Err(error) if error.is_limit() => false,
         outcome => outcome.map(|()| true)?,
@@ -48,27 +48,18 @@ pub(super) fn explain(maze: &Maze, budget: &Budget) -> Result<Explanation> {
     Ok(blame(maze, suspects, complete))
 }
 
-fn require_at_most(maze: &Maze, most: usize) -> Result<()> {
-    if maze.junctions.len() > most {
-        return Err(Error::limit(format_args!("an explanation is limited to {most} junctions")));
-    }
-    Ok(())
-}
-
 fn blame(maze: &Maze, suspects: Vec<usize>, complete: bool) -> Explanation {
     let goals = maze.goals().collect_vec();
     let culprits = suspects.into_iter().sorted().map(|goal| goals[goal]).collect_vec();
     let (sprinklers, reach): (Vec<_>, Vec<_>) = culprits.iter().partition_map(|&goal| match goal {
-        Goal::Sprinkler(ends) => {
-            itertools::Either::Left(ends.map(|end| [end.junction, end.number]))
-        }
-        Goal::Reach(junction) => itertools::Either::Right(junction),
+        Goal::Sprinkler(ends) => Either::Left(ends.map(|end| [end.junction, end.number])),
+        Goal::Reach(junction) => Either::Right(junction),
     });
     let explanation = Explanation::new(text(maze, &culprits, complete), complete);
     explanation.with("sprinklers", json!(sprinklers)).with("reach", reach)
 }
 
-/// Batches in this order are regions of the maze, and what is kept lies near the source.
+/// In this order each batch is a region of the maze, and the goals that stay lie near the source.
 fn farthest_first(flow: &FlowGraph) -> Vec<usize> {
     let distances = flow.distances();
     let distance =
@@ -113,15 +104,12 @@ fn text(maze: &Maze, culprits: &[Goal], complete: bool) -> String {
         "Time ran out, so some may be blameless"
     };
     let mut lines = vec![format!("These {} cannot get water together. {caveat}:", culprits.len())];
-    lines.extend(
-        culprits
-            .iter()
-            .take(MOST_GOALS_IN_TEXT)
-            .map(|&goal| format!("  {}", maze.goal_label(goal))),
-    );
+    for &goal in culprits.iter().take(MOST_GOALS_IN_TEXT) {
+        lines.push(format!("  {}", maze.goal_label(goal)));
+    }
     if culprits.len() > MOST_GOALS_IN_TEXT {
         lines.push(format!(
-            "  and {} more, which --json lists",
+            "  and {} more, which the JSON result lists",
             culprits.len() - MOST_GOALS_IN_TEXT
         ));
     }

@@ -7,9 +7,9 @@ use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 use petgraph::algo::dijkstra;
 use petgraph::graph::{DiGraph, Edge, Node, NodeIndex};
-use petgraph::visit::{Bfs, EdgeFiltered};
+use petgraph::visit::{Dfs, EdgeFiltered, EdgeRef, Visitable};
 
-use super::maze::{Exit, Goal, JunctionId, Maze, Setting, WaterSource};
+use super::maze::{Exit, Goal, JunctionId, Maze, WaterSource};
 use super::valve::{Spins, Valve};
 use crate::{Budget, Result};
 
@@ -27,6 +27,12 @@ pub(crate) struct Step {
     pub spins: Spins,
 }
 
+impl Step {
+    pub fn is_open(&self, spins: &[usize]) -> bool {
+        self.spins.contains(spins[self.junction])
+    }
+}
+
 /// Exits are nodes `0..`, in ascending order, and the source is the last node. No two steps have
 /// the same ends.
 #[derive(Clone, Debug)]
@@ -38,16 +44,32 @@ pub(crate) struct FlowGraph {
     first_exit: Vec<usize>,
 }
 
-/// The nodes of `graph` that `open` steps lead to from `source`, itself included.
-pub(super) fn flood<N>(
+/// The nodes that `open` steps lead to from the `sources`, those included. `open` is given a step
+/// and the node at its end.
+pub(super) fn reachable<N>(
     graph: &DiGraph<N, Step>,
-    source: NodeIndex,
-    open: impl Fn(Step) -> bool,
+    sources: impl IntoIterator<Item = NodeIndex>,
+    open: impl Fn(&Step, NodeIndex) -> bool,
 ) -> FixedBitSet {
-    let open_steps = EdgeFiltered::from_fn(graph, |step| open(*step.weight()));
-    let mut search = Bfs::new(&open_steps, source);
+    extend_reachable(graph, graph.visit_map(), sources, open)
+}
+
+/// Adds to the nodes that are `known` to be reachable those that more `sources` make so.
+pub(super) fn extend_reachable<N>(
+    graph: &DiGraph<N, Step>,
+    known: FixedBitSet,
+    sources: impl IntoIterator<Item = NodeIndex>,
+    open: impl Fn(&Step, NodeIndex) -> bool,
+) -> FixedBitSet {
+    let open_steps = EdgeFiltered::from_fn(graph, |step| open(step.weight(), step.target()));
+    let mut search = Dfs::from_parts(sources.into_iter().collect(), known);
     while search.next(&open_steps).is_some() {}
     search.discovered
+}
+
+/// Whether one of a goal's nodes is wet.
+pub(super) fn meets(wet: &FixedBitSet, goal: &[NodeIndex]) -> bool {
+    goal.iter().any(|node| wet[node.index()])
 }
 
 /// Refuses a maze whose flow graph alone may not fit the memory.
@@ -84,16 +106,6 @@ impl FlowGraph {
         NodeIndex::new(self.first_exit[exit.junction] + exit.number)
     }
 
-    /// The nodes that water gets to along the steps that are `open`, the source included.
-    pub fn flood_where(&self, open: impl Fn(Step) -> bool) -> FixedBitSet {
-        flood(&self.graph, self.source, open)
-    }
-
-    /// The wet nodes, given a spin in range for each junction.
-    pub fn flood(&self, spins: &[usize]) -> FixedBitSet {
-        self.flood_where(|step| step.spins.contains(spins[step.junction]))
-    }
-
     /// The fewest steps from the source to each node with every step open, or `usize::MAX`.
     pub fn distances(&self) -> Vec<usize> {
         let found = dijkstra(&self.graph, self.source, None, |_| 1);
@@ -105,18 +117,8 @@ impl FlowGraph {
 
     /// The first goal that stays dry even with every step open.
     pub fn hopeless_goal(&self) -> Option<usize> {
-        let within_reach = self.flood_where(|_| true);
-        self.goals.iter().position(|goal| !goal.iter().any(|node| within_reach[node.index()]))
-    }
-
-    /// These spins, with the exits that they wet.
-    pub fn setting(&self, spins: Vec<usize>) -> Setting {
-        let wet = self.flood(&spins);
-        let exits = wet.ones().filter_map(|node| match self.graph[NodeIndex::new(node)] {
-            Place::Exit(exit) => Some([exit.junction, exit.number]),
-            Place::Source => None,
-        });
-        Setting { wet: Some(exits.collect()), spins }
+        let wet = reachable(&self.graph, [self.source], |_, _| true);
+        self.goals.iter().position(|goal| !meets(&wet, goal))
     }
 
     fn nodes_of(&self, maze: &Maze, goal: Goal) -> Vec<NodeIndex> {

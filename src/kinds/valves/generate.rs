@@ -1,14 +1,22 @@
-//! Seeded grid mazes.
+//! Seeded mazes on a grid, each built around a planted solution.
 //!
-//! Every maze is planted: a random spanning tree of the grid is the water's way, each junction gets
-//! a valve that fits its part of the tree, and the valves are then turned at random.
+//! A random spanning tree of the grid is the water's way. Each junction gets a valve that fits its
+//! part of the tree, and is turned at random. To make the solution unique, search finds another
+//! one, a change rules that out, and so on. One more sprinkler, on a dry pipe, then leaves none.
+//!
+//! A maze of *tiles* has rigid four-sided valves that must all get water. It seldom has a second
+//! solution, so its tree is given blocks that can be joined in two ways, and a small one spare arms.
 
 use itertools::Itertools;
+use petgraph::unionfind::UnionFind;
+use rustc_hash::FxHashSet;
 
-use super::flow::FlowGraph;
+use super::board::{Board, Tile};
+use super::glyph::{DOWN, Glyph, LEFT, RIGHT, UP};
 use super::maze::{Exit, Junction, JunctionId, Junctions, MAX_JUNCTIONS, Maze, Pipe, WaterSource};
 use super::search;
 use super::valve::Valve;
+use super::wet::Wet;
 use crate::{Budget, Error, Random, Recipe, Result, Solutions};
 
 const USUAL_SIZE: [usize; 2] = [10, 10];
@@ -25,16 +33,40 @@ const DOUBLED: usize = 40;
 /// Per cent of the valves with 0, 1 or 2 arms in the tree that get a spare one, which makes for many solutions.
 const SPARE_ARM: [usize; 3] = [0, 40, 8];
 
-pub(crate) fn generate(recipe: &Recipe, budget: &Budget) -> Result<Maze> {
-    let size = size(recipe)?;
-    let mut random = Random::new(recipe.seed);
+/// Per cent of the tiles with one or two arms that get a spare one.
+const SPARE_ARM_ON_TILE: usize = 12;
+
+/// With spare arms, not every arm must meet another, and a larger board takes long to count.
+const MOST_TILES_WITH_SPARE_ARMS: usize = 30;
+
+/// A larger board is made unique by walls alone, so that preprocessing still applies to it.
+const MOST_TILES_WITH_SPRINKLERS: usize = 400;
+
+/// Per cent of the other solutions that a smaller board rules out by sprinklers.
+const RULED_OUT_BY_SPRINKLERS: usize = 70;
+
+/// The side of a block of 2x2 tiles with its neighbours.
+const PATCH: usize = 4;
+
+/// Per cent of the patches, after the first, that get an ambiguous block.
+const AMBIGUOUS: usize = 50;
+
+/// How many dry pipes of a board are tried for the sprinkler that makes it unsolvable.
+const DRY_PIPES_TRIED_ON_TILES: usize = 20;
+
+pub(super) fn generate(recipe: &Recipe, budget: &Budget) -> Result<Maze> {
+    let (size, random) = (size(recipe)?, &mut Random::new(recipe.seed));
+    let is_unique = recipe.solutions != Solutions::Some;
     loop {
         budget.check()?;
-        let mut planted = Planted::new(size, recipe.solutions == Solutions::Some, &mut random);
-        if recipe.solutions != Solutions::Some {
-            planted.make_unique(&mut random, budget)?;
+        let mut planted = match recipe.tiles {
+            true => Planted::tiles(size, random),
+            false => Planted::valves(size, !is_unique, random),
+        };
+        if is_unique {
+            planted.make_unique(random, budget)?;
         }
-        if recipe.solutions != Solutions::None || planted.spoil(&mut random, budget)? {
+        if recipe.solutions != Solutions::None || planted.make_unsolvable(random, budget)? {
             planted.maze.sprinklers.sort_unstable();
             return Ok(planted.maze);
         }
@@ -46,14 +78,14 @@ pub(super) fn size(recipe: &Recipe) -> Result<[usize; 2]> {
         [] => USUAL_SIZE,
         [side] if side > 0 => [side, side],
         [width, height] if width > 0 && height > 0 => [width, height],
-        _ => return Err(Error::input("--size of a valve maze is WIDTHxHEIGHT, each at least 1")),
+        _ => return Err(Error::input("`size` of a valve maze is WIDTHxHEIGHT, each at least 1")),
     };
     if width.saturating_mul(height) >= MAX_JUNCTIONS {
         return Err(Error::limit(format_args!(
-            "--size {width}x{height} is over the limit of {MAX_JUNCTIONS} junctions, the source included"
+            "`size` {width}x{height} is over the limit of {MAX_JUNCTIONS} junctions, the source included"
         )));
     } else if recipe.solutions == Solutions::None && width.min(height) < 3 {
-        return Err(Error::input("an unsolvable valve maze needs a --size of at least 3x3"));
+        return Err(Error::input("an unsolvable valve maze needs a `size` of at least 3x3"));
     }
     Ok([width, height])
 }
@@ -64,99 +96,149 @@ struct Planted {
     spins: Vec<usize>,
     /// The pipes that the solution needs.
     tree: Vec<Pipe>,
+    is_of_tiles: bool,
 }
 
 impl Planted {
-    fn new([width, height]: [usize; 2], spare_arms: bool, random: &mut Random) -> Self {
+    fn valves([width, height]: [usize; 2], spare_arms: bool, random: &mut Random) -> Self {
         let pipes = grid_pipes(width, height);
         let source = width * height;
-        let tree = spanning_tree(&pipes, source, random);
-        let (mut exits, mut arms) = (vec![0; source + 1], vec![Vec::new(); source + 1]);
-        pipes.iter().flat_map(ends).for_each(|end| exits[end.junction] += 1);
-        tree.iter().flat_map(ends).for_each(|end| arms[end.junction].push(end.number));
+        let tree = winding_tree(&pipes, source, random);
+        let [exits, arms] = [&pipes, &tree].map(|pipes| exits_on(pipes, source + 1));
         let is_leaf = |end: &Exit| end.junction != source && arms[end.junction].len() == 1;
-        let sprinklers = tree
-            .iter()
-            .map(ends)
-            .filter(|ends| ends.iter().any(is_leaf) || random.chance(SPRINKLED))
-            .collect();
-        let mut junctions = Junctions::default();
-        let spins = (0..=source)
-            .map(|junction| {
-                let (valve, spin) =
-                    fitting_valve(exits[junction], &arms[junction], spare_arms, random);
-                let at = if junction == source {
-                    [0, 0]
-                } else {
-                    [junction % width + 1, junction / width]
-                };
-                let at = Some(at.map(|coordinate| coordinate as f64));
-                junctions.push(Junction { valve: &valve, name: None, at });
-                spin
-            })
-            .collect();
+        let mut sprinklers = tree.iter().map(|pipe| pipe.ends()).collect_vec();
+        sprinklers.retain(|ends| ends.iter().any(is_leaf) || random.chance(SPRINKLED));
+        let (mut junctions, mut spins) = (Junctions::default(), Vec::new());
+        for (junction, arms) in arms.iter().enumerate() {
+            let (valve, spin) = fitting_valve(exits[junction].len(), arms, spare_arms, random);
+            let at =
+                if junction == source { [0, 0] } else { [junction % width + 1, junction / width] };
+            junctions.push(Junction { valve: &valve, name: None, at: Some(at.map(|n| n as f64)) });
+            spins.push(spin);
+        }
         let source = WaterSource::Exit(Exit::new(source, 0));
         let pipes = pipes.into_iter().collect();
-        Self { maze: Maze { junctions, pipes, source, sprinklers, reach: Vec::new() }, spins, tree }
+        let maze = Maze { junctions, pipes, source, sprinklers, reach: Vec::new() };
+        Self { maze, spins, tree, is_of_tiles: false }
     }
 
-    /// Puts sprinklers where other solutions leave the tree dry, until search finds no other.
+    fn tiles([width, height]: [usize; 2], random: &mut Random) -> Self {
+        let count = width * height;
+        let mut maze = Board { width, wraps: false, tiles: vec![Tile::default(); count] }.maze();
+        let pipes = maze.pipes.iter().collect_vec();
+        let tree = ambiguous_tree([width, height], &pipes, random);
+        let [inward, arms] = [&pipes, &tree].map(|pipes| exits_on(pipes, count));
+        let mut spins = Vec::new();
+        for (junction, (mut arms, mut spare)) in arms.into_iter().zip(inward).enumerate() {
+            spare.retain(|side| !arms.contains(side));
+            let may_have_spare = arms.len() < 3 && count <= MOST_TILES_WITH_SPARE_ARMS;
+            if may_have_spare && random.chance(SPARE_ARM_ON_TILE) {
+                arms.extend(spare.get(random.below(spare.len())));
+            }
+            let turn = random.below(4);
+            let valve = Glyph::joining(arms.iter().map(|side| (side + turn) % 4)).rigid_valve();
+            spins.push(turn % valve.max_spin);
+            maze.junctions.replace_valve(junction, &valve);
+            maze.reach.extend((!arms.is_empty()).then_some(junction));
+        }
+        maze.junctions.has_grid_form = true;
+        Self { maze, spins, tree, is_of_tiles: true }
+    }
+
+    /// Rules out each other solution that search finds, by fixing valves if nothing else will do.
     fn make_unique(&mut self, random: &mut Random, budget: &Budget) -> Result<()> {
-        let mut flow = FlowGraph::new(&self.maze);
         while let Some(other) = search::other_solution(&self.maze, &self.spins, budget)? {
-            let wet = flow.flood(&other);
-            let mut missed = self.tree.iter().map(ends).collect_vec();
-            missed.retain(|ends| !ends.iter().any(|&end| wet[flow.node(end).index()]));
-            if missed.is_empty() {
-                let mut differing = (0..other.len()).collect_vec();
-                differing.retain(|&junction| other[junction] != self.spins[junction]);
-                random.shuffle(&mut differing);
-                differing[..differing.len().div_ceil(4)]
-                    .iter()
-                    .for_each(|&junction| self.rust(junction));
-                flow = FlowGraph::new(&self.maze);
-            } else {
-                random.shuffle(&mut missed);
-                self.maze.sprinklers.extend(&missed[..missed.len().div_ceil(2)]);
+            let is_ruled_out = match self.is_of_tiles {
+                true => self.add_sprinklers_or_walls(&other, random),
+                false => self.add_sprinklers(&other, random),
+            };
+            if !is_ruled_out {
+                let turned = (0..other.len()).filter(|&it| other[it] != self.spins[it]).collect();
+                for junction in random_share(turned, 4, random) {
+                    let valve = self.maze.valve(junction).fixed_at(self.spins[junction]);
+                    self.maze.junctions.replace_valve(junction, &valve);
+                    self.spins[junction] = 0;
+                }
             }
         }
         Ok(())
     }
 
-    /// Leaves a valve only its planted spin, where no sprinkler can tell that from another.
-    fn rust(&mut self, junction: JunctionId) {
-        let mut valve = self.maze.valve(junction).clone();
-        valve.connections.rotate_left(std::mem::take(&mut self.spins[junction]));
-        valve.max_spin = 1;
-        self.maze.junctions.replace_valve(junction, &valve);
+    /// Puts sprinklers where the `other` solution leaves the tree dry. Gives false if it nowhere does.
+    fn add_sprinklers(&mut self, other: &[usize], random: &mut Random) -> bool {
+        let wet = Wet::new(&self.maze, other);
+        let mut missed = self.tree.iter().map(|pipe| pipe.ends()).collect_vec();
+        missed.retain(|&ends| !wet.pipe(ends));
+        if missed.is_empty() {
+            return false;
+        }
+        self.maze.sprinklers.extend(random_share(missed, 2, random));
+        true
     }
 
-    /// Adds a sprinkler that the only solution misses, which leaves none. It is one that the valves
-    /// around it could serve, so the fault shows only from afar. False if there is no such pipe.
-    fn spoil(&mut self, random: &mut Random, budget: &Budget) -> Result<bool> {
-        let flow = FlowGraph::new(&self.maze);
-        let wet = flow.flood(&self.spins);
-        let mut dry = self.maze.pipes.iter().map(|pipe| ends(&pipe)).collect_vec();
-        dry.retain(|ends| !ends.iter().any(|&end| wet[flow.node(end).index()]));
+    /// Adds sprinklers that the `other` solution misses, or walls that it runs into. Gives false if
+    /// it wets the same pipes as the planted one.
+    fn add_sprinklers_or_walls(&mut self, other: &[usize], random: &mut Random) -> bool {
+        let [planted, found] = [&self.spins, other].map(|spins| Wet::new(&self.maze, spins));
+        let pipes = self.maze.pipes.iter().map(Pipe::ends);
+        let differing = pipes.filter(|&ends| planted.pipe(ends) != found.pipe(ends));
+        let (missed, strayed): (Vec<_>, Vec<_>) = differing.partition(|&ends| planted.pipe(ends));
+        let may_sprinkle =
+            other.len() <= MOST_TILES_WITH_SPRINKLERS && random.chance(RULED_OUT_BY_SPRINKLERS);
+        if !missed.is_empty() && (may_sprinkle || strayed.is_empty()) {
+            self.maze.sprinklers.extend(random_share(missed, 4, random));
+        } else if !strayed.is_empty() {
+            let walls: FxHashSet<_> = random_share(strayed, 4, random).into_iter().collect();
+            let open = self.maze.pipes.iter().filter(|pipe| !walls.contains(&pipe.ends()));
+            self.maze.pipes = open.collect();
+        } else {
+            return false;
+        }
+        true
+    }
+
+    /// Adds a sprinkler that the only solution misses. It should be one that the valves around it
+    /// could serve, so that the fault shows only from afar; a maze of tiles may do without that.
+    /// Gives false if there is no such pipe.
+    fn make_unsolvable(&mut self, random: &mut Random, budget: &Budget) -> Result<bool> {
+        let wet = Wet::new(&self.maze, &self.spins);
+        let mut dry = self.maze.pipes.iter().map(Pipe::ends).collect_vec();
+        dry.retain(|&ends| !wet.pipe(ends));
         random.shuffle(&mut dry);
-        for ends in dry {
+        if self.is_of_tiles {
+            dry.truncate(DRY_PIPES_TRIED_ON_TILES);
+        }
+        let needed = self.maze.sprinklers.len();
+        for &ends in &dry {
+            self.maze.sprinklers.truncate(needed);
             self.maze.sprinklers.push(ends);
             if search::looks_solvable(&self.maze, budget)? {
                 return Ok(true);
             }
-            self.maze.sprinklers.pop();
         }
-        Ok(false)
+        Ok(self.is_of_tiles && !dry.is_empty())
     }
 }
 
-pub(super) fn ends(pipe: &Pipe) -> [Exit; 2] {
-    [pipe.from, pipe.to]
+/// One in `parts` of the items, rounded up. A single change would mostly do, but a large maze would
+/// then take many searches.
+fn random_share<T>(mut items: Vec<T>, parts: usize, random: &mut Random) -> Vec<T> {
+    random.shuffle(&mut items);
+    items.truncate(items.len().div_ceil(parts));
+    items
+}
+
+/// For each junction, the numbers of its exits that lie on these pipes.
+fn exits_on(pipes: &[Pipe], junctions: usize) -> Vec<Vec<usize>> {
+    let mut exits = vec![Vec::new(); junctions];
+    for end in pipes.iter().flat_map(|pipe| pipe.ends()) {
+        exits[end.junction].push(end.number);
+    }
+    exits
 }
 
 /// Junctions go row by row, with exits clockwise from the top. The source comes last, left of the first.
 fn grid_pipes(width: usize, height: usize) -> Vec<Pipe> {
-    let [up, right, down, left] = [0, 1, 2, 3];
     let has = |junction: JunctionId| {
         let (row, column) = (junction / width, junction % width);
         [row > 0, column + 1 < width, row + 1 < height, column > 0 || junction == 0]
@@ -164,25 +246,19 @@ fn grid_pipes(width: usize, height: usize) -> Vec<Pipe> {
     let exit = |junction, side: usize| {
         Exit::new(junction, has(junction)[..side].iter().filter(|&&there| there).count())
     };
-    let mut pipes =
-        vec![Pipe { from: Exit::new(width * height, 0), to: exit(0, left), one_way: false }];
+    let mut pipes = vec![Pipe::two_way(Exit::new(width * height, 0), exit(0, LEFT))];
     for junction in 0..width * height {
-        for (side, neighbour, facing) in [(right, junction + 1, left), (down, junction + width, up)]
-        {
+        for (side, next, facing) in [(RIGHT, junction + 1, LEFT), (DOWN, junction + width, UP)] {
             if has(junction)[side] {
-                pipes.push(Pipe {
-                    from: exit(junction, side),
-                    to: exit(neighbour, facing),
-                    one_way: false,
-                });
+                pipes.push(Pipe::two_way(exit(junction, side), exit(next, facing)));
             }
         }
     }
     pipes
 }
 
-/// Grows from the source, mostly at the newest junction, which gives long winding branches.
-fn spanning_tree(pipes: &[Pipe], source: JunctionId, random: &mut Random) -> Vec<Pipe> {
+/// A spanning tree that grows from the source, mostly at the newest junction.
+fn winding_tree(pipes: &[Pipe], source: JunctionId, random: &mut Random) -> Vec<Pipe> {
     let mut pipes_at = vec![Vec::new(); source + 1];
     for pipe in pipes {
         pipes_at[pipe.from.junction].push((*pipe, pipe.to.junction));
@@ -203,6 +279,40 @@ fn spanning_tree(pipes: &[Pipe], source: JunctionId, random: &mut Random) -> Vec
             growing.remove(index);
         }
     }
+    tree
+}
+
+/// A random spanning tree, with blocks of 2x2 in which two tees lie on one diagonal and two ends on
+/// the other. Either tee can feed either end, so each block doubles the solutions.
+fn ambiguous_tree([width, height]: [usize; 2], pipes: &[Pipe], random: &mut Random) -> Vec<Pipe> {
+    let mut corners = |length: usize| {
+        let margin = random.below(length % PATCH + 1);
+        (0..length / PATCH).map(|patch| margin + patch * PATCH + 1).collect_vec()
+    };
+    let mut blocks = corners(width).into_iter().cartesian_product(corners(height)).collect_vec();
+    random.shuffle(&mut blocks);
+    let (mut is_tee, mut fed_by) = (vec![false; width * height], vec![None; width * height]);
+    for (index, (column, row)) in blocks.into_iter().enumerate() {
+        if index == 0 || random.chance(AMBIGUOUS) {
+            let first = row * width + column;
+            let mut diagonals = [[first, first + width + 1], [first + 1, first + width]];
+            random.shuffle(&mut diagonals);
+            random.shuffle(&mut diagonals[0]);
+            for (tee, end) in diagonals[0].into_iter().zip(diagonals[1]) {
+                (is_tee[tee], fed_by[end]) = (true, Some(tee));
+            }
+        }
+    }
+    let joins = |pipe: &Pipe| [pipe.from.junction, pipe.to.junction];
+    let mut tree = pipes.to_vec();
+    tree.retain(|pipe| {
+        let [a, b] = joins(pipe);
+        fed_by[a].is_none_or(|tee| tee == b) && fed_by[b].is_none_or(|tee| tee == a)
+    });
+    random.shuffle(&mut tree);
+    tree.sort_by_key(|pipe| !joins(pipe).iter().any(|&junction| is_tee[junction]));
+    let mut joined = UnionFind::new(width * height);
+    tree.retain(|pipe| joined.union(pipe.from.junction, pipe.to.junction));
     tree
 }
 

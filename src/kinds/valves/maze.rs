@@ -38,7 +38,7 @@ impl fmt::Display for Exit {
     }
 }
 
-/// Joins two different exits, perhaps of one junction.
+/// A pipe joins two different exits, perhaps of one junction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Pipe {
     pub from: Exit,
@@ -49,6 +49,10 @@ pub(crate) struct Pipe {
 impl Pipe {
     pub fn two_way(from: Exit, to: Exit) -> Self {
         Self { from, to, one_way: false }
+    }
+
+    pub fn ends(self) -> [Exit; 2] {
+        [self.from, self.to]
     }
 }
 
@@ -119,11 +123,11 @@ impl Maze {
     pub(crate) fn loose_exits(&self) -> impl Iterator<Item = Exit> + '_ {
         let index = |exit| self.junctions.exit_index(exit);
         let piped: FixedBitSet =
-            self.pipes.iter().flat_map(|pipe| [pipe.from, pipe.to].map(index)).collect();
+            self.pipes.iter().flat_map(|pipe| pipe.ends().map(index)).collect();
         self.exits().filter(move |&exit| !piped.contains(index(exit)))
     }
 
-    /// For looking up where the water goes that leaves by an exit.
+    /// A table of where the water goes that leaves by each exit.
     pub(crate) fn far_ends(&self) -> FarEnds<'_> {
         let mut ends = vec![None; self.junctions.exit_count()];
         self.runs().for_each(|(from, to)| ends[self.junctions.exit_index(from)] = Some(to.into()));
@@ -141,7 +145,7 @@ impl Maze {
         self.junctions.iter().find(|junction| junction.at.is_some())?;
         let mut taken = FxHashMap::default();
         self.junctions.iter().enumerate().find_map(|(junction, Junction { at, .. })| {
-            let slip = match at {
+            let fault = match at {
                 None => "has no \"at\", though others do".to_owned(),
                 Some(at) => {
                     // Adding zero makes -0 and 0 the same.
@@ -150,7 +154,7 @@ impl Maze {
                     format!("has the same \"at\" as junction {}", self.label(other))
                 }
             };
-            Some((junction, format!("junction {} {slip}", self.label(junction))))
+            Some((junction, format!("junction {} {fault}", self.label(junction))))
         })
     }
 
@@ -201,11 +205,11 @@ pub struct Setting {
     pub wet: Option<Vec<[usize; 2]>>,
 }
 
-/// What there is to say of one junction.
+/// A junction, as it is added to a maze or read from one.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Junction<'a> {
     pub valve: &'a Valve,
-    /// Any text, so escape it before showing it.
+    /// This may be any text, so escape it before showing it.
     pub name: Option<&'a str>,
     /// Where pictures put it: finite `[x, y]`, with y growing downwards.
     pub at: Option<[f64; 2]>,

@@ -15,13 +15,10 @@ mod hints;
 mod landmarks;
 mod maze;
 mod parse;
+mod preprocess;
 mod rules;
 mod search;
-mod settle;
-mod spin_lits;
 mod text;
-mod textbook;
-mod tiles;
 mod unique;
 mod valve;
 mod wet;
@@ -75,13 +72,13 @@ impl Puzzle for Maze {
     fn encoding(&self, name: &str, budget: &Budget) -> Result<Box<dyn Encoding<Setting> + '_>> {
         flow::reserve(self, budget)?;
         Ok(match name {
-            "textbook" => Box::new(textbook::Textbook::new(self)),
+            "textbook" => Box::new(encode::Textbook::new(self)),
             _ => Box::new(encode::Tuned::new(self)),
         })
     }
 
     fn decode(&self, facts: &Facts) -> Result<Setting> {
-        Ok(wet::setting(self, spin_lits::decode(self, facts)?))
+        Ok(wet::setting(self, encode::decode(self, facts)?))
     }
 
     fn search(&self, budget: &Budget) -> Result<(Verdict<Setting>, u64)> {
@@ -93,7 +90,7 @@ impl Puzzle for Maze {
     }
 
     fn settle(&self, within: &Cube, split: bool, budget: &Budget) -> Result<Option<Settled<Self>>> {
-        settle::settle(self, within, split, budget)
+        preprocess::settle(self, within, split, budget)
     }
 
     fn deductions(&self) -> Option<Box<dyn Deductions + '_>> {
@@ -120,8 +117,7 @@ impl Puzzle for Maze {
         if let Some(grade) = recipe.difficulty {
             return graded::generate(generate::size(recipe)?, grade, recipe.seed, budget);
         }
-        let generate = if recipe.tiles { tiles::generate } else { generate::generate };
-        generate(recipe, budget)
+        generate::generate(recipe, budget)
     }
 }
 
@@ -131,7 +127,7 @@ impl Edits<Self> for Maze {
     }
 
     fn to_text_like(&self, draft: &Source) -> String {
-        unique::to_text_like(self, draft)
+        text::to_text_like(self, draft)
     }
 
     fn holding(&self, locks: &Locks) -> Option<Self> {

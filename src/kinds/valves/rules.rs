@@ -1,61 +1,98 @@
-//! The rules, applied to a whole cube of spins at once. Neither engine uses this.
+//! The checker's flood, straight from the rules. Neither engine uses it.
+//!
+//! It takes a set of spins for each junction, so that it can check a whole cube at once. An exit is
+//! *surely wet* if each spin of its junction's set wets it from where water surely enters. With one
+//! spin in each set, those are just the wet exits.
 
 use fixedbitset::FixedBitSet;
 
 use super::maze::{Exit, Goal, JunctionId, Maze, WaterSource};
+use super::valve::Spins;
 use crate::Cube;
 
-/// Whether the goals are met by water that runs whatever spins are picked from the cube: an exit
-/// counts as wet only if each of its junction's spins wets it from where water surely enters.
+/// Whether the goals are met by water that runs whatever spins are picked from the cube.
 pub(super) fn holds_throughout(maze: &Maze, cube: &Cube) -> bool {
-    let none = FixedBitSet::with_capacity(maze.junctions.exit_count());
-    let mut water = SureWater { maze, cube, entered: none.clone(), wet: none };
-    let far_ends = maze.far_ends();
-    let mut pending = vec![maze.source.junction()];
-    while let Some(junction) = pending.pop() {
-        for exit in maze.exits_of(junction) {
-            if cube.values(junction).all(|spin| water.wets(exit, spin))
-                && !water.wet.put(maze.junctions.exit_index(exit))
+    let spins = |junction| cube.values(junction).map(|spin| spin as usize).collect();
+    SurelyWet::new(maze, spins).missed_goal().is_none()
+}
+
+pub(super) struct SurelyWet<'a, F> {
+    maze: &'a Maze,
+    spins: F,
+    /// The exits by which water surely enters their junction.
+    entered: FixedBitSet,
+    /// The exits by which it surely leaves, by [`exit_index`](super::maze::Junctions::exit_index).
+    pub exits: FixedBitSet,
+}
+
+impl<'a, F: Fn(JunctionId) -> Spins> SurelyWet<'a, F> {
+    pub fn new(maze: &'a Maze, spins: F) -> Self {
+        let none = FixedBitSet::with_capacity(maze.junctions.exit_count());
+        let mut wet = Self { maze, spins, entered: none.clone(), exits: none };
+        let far_ends = maze.far_ends();
+        let at_source = maze.exits_of(maze.source.junction());
+        let mut pending: Vec<Exit> = at_source.filter(|&exit| wet.is_always_fed(exit)).collect();
+        while let Some(exit) = pending.pop() {
+            if !wet.exits.put(maze.junctions.exit_index(exit))
                 && let Some(entrance) = far_ends.of(exit)
             {
-                water.entered.insert(maze.junctions.exit_index(entrance));
-                pending.push(entrance.junction);
+                wet.entered.insert(maze.junctions.exit_index(entrance));
+                let spins = (wet.spins)(entrance.junction);
+                if spins.len() == 1 {
+                    spins.iter().for_each(|spin| pending.extend(wet.fed_from(entrance, spin)));
+                } else {
+                    let exits = maze.exits_of(entrance.junction);
+                    pending.extend(exits.filter(|&it| !wet.has(it) && wet.is_always_fed(it)));
+                }
             }
         }
+        wet
     }
-    maze.goals().all(|goal| match goal {
-        Goal::Sprinkler(ends) => ends.iter().any(|&end| water.wet[maze.junctions.exit_index(end)]),
-        Goal::Reach(junction) => water.reaches(junction),
-    })
-}
 
-struct SureWater<'a> {
-    maze: &'a Maze,
-    cube: &'a Cube,
-    entered: FixedBitSet,
-    wet: FixedBitSet,
-}
+    pub fn has(&self, exit: Exit) -> bool {
+        self.exits[self.maze.junctions.exit_index(exit)]
+    }
 
-impl SureWater<'_> {
-    /// Whether `exit` is wet if its junction has this spin.
-    fn wets(&self, exit: Exit, spin: u32) -> bool {
-        let connections = &self.maze.valve(exit.junction).connections;
-        let exits = connections.len();
-        let offsets = |at: Exit| &connections[(at.number + spin as usize) % exits];
-        let feeds = |entrance: Exit| {
-            self.entered[self.maze.junctions.exit_index(entrance)]
-                && offsets(entrance).iter().any(|by| (entrance.number + by) % exits == exit.number)
-        };
+    /// The first goal that is not surely met.
+    pub fn missed_goal(&self) -> Option<Goal> {
+        self.maze.goals().find(|&goal| match goal {
+            Goal::Sprinkler(ends) => !ends.into_iter().any(|end| self.has(end)),
+            Goal::Reach(junction) => !self.has_wet_exit(junction),
+        })
+    }
+
+    /// Which exit is wet may differ from spin to spin.
+    fn has_wet_exit(&self, junction: JunctionId) -> bool {
+        let exits = || self.maze.exits_of(junction);
+        exits().any(|exit| self.has(exit))
+            || (self.spins)(junction).iter().all(|spin| exits().any(|exit| self.is_fed(exit, spin)))
+    }
+
+    fn is_always_fed(&self, exit: Exit) -> bool {
+        (self.spins)(exit.junction).iter().all(|spin| self.is_fed(exit, spin))
+    }
+
+    /// Whether `exit` is surely wet if its junction has this spin.
+    fn is_fed(&self, exit: Exit, spin: usize) -> bool {
         let is_source = match self.maze.source {
             WaterSource::Exit(source) => source == exit,
-            WaterSource::Junction(source) => source == exit.junction && !offsets(exit).is_empty(),
+            WaterSource::Junction(source) => {
+                source == exit.junction && self.fed_from(exit, spin).next().is_some()
+            }
+        };
+        let feeds = |entrance: Exit| {
+            self.entered[self.maze.junctions.exit_index(entrance)]
+                && self.fed_from(entrance, spin).any(|fed| fed == exit)
         };
         is_source || self.maze.exits_of(exit.junction).any(feeds)
     }
 
-    /// Which exit is wet may differ from spin to spin.
-    fn reaches(&self, junction: JunctionId) -> bool {
-        let wets_some = |spin| self.maze.exits_of(junction).any(|exit| self.wets(exit, spin));
-        self.cube.values(junction).all(wets_some)
+    /// The exits that water leaves by when it enters by `entrance` at this spin.
+    fn fed_from(&self, entrance: Exit, spin: usize) -> impl Iterator<Item = Exit> {
+        let Exit { junction, number } = entrance;
+        let connections = &self.maze.valve(junction).connections;
+        let exits = connections.len();
+        let offsets = &connections[(number + spin) % exits];
+        offsets.iter().map(move |offset| Exit::new(junction, (number + offset) % exits))
     }
 }

@@ -7,11 +7,26 @@ use serde_json::{Map, Value, json};
 use super::board::Board;
 use super::draw::{grid_form, implied_positions};
 use super::maze::{Exit, Junction, Maze, WaterSource};
+use crate::Source;
+use crate::input::json::is_json;
 
 pub(super) fn to_text(maze: &Maze) -> String {
     let grid = maze.junctions.has_grid_form.then(|| grid_form(maze).ok()).flatten();
     let game_id = || Board::of(maze).map(|board| format!("{board}\n"));
     grid.or_else(game_id).unwrap_or_else(|| to_json(maze))
+}
+
+/// Writes a changed maze the way its draft was written. A game of Net becomes a grid if it was typed
+/// as box characters, or is a game no longer.
+pub(super) fn to_text_like(maze: &Maze, draft: &Source) -> String {
+    let is_game = !maze.junctions.has_grid_form && Board::of(maze).is_some();
+    if is_json(draft) {
+        return if is_game { format!("{}\n", to_value(maze)) } else { to_text(maze) };
+    }
+    let has_boxes = draft.lines().any(|line| line.text.contains(|it| ('─'..='╿').contains(&it)));
+    // Python is the one form that has no positions.
+    let wants_grid = maze.junctions.position(0).is_some() && (has_boxes || !is_game);
+    wants_grid.then(|| grid_form(maze).ok()).flatten().unwrap_or_else(|| to_text(maze))
 }
 
 /// The JSON form without any shorthand.
@@ -29,7 +44,7 @@ pub(super) fn to_value(maze: &Maze) -> Value {
     let exit = |exit: Exit| [exit.junction, exit.number];
     let pipes = |one_way| {
         let pipes = maze.pipes.iter().filter(|pipe| pipe.one_way == one_way);
-        pipes.map(|pipe| [pipe.from, pipe.to].map(exit)).collect_vec()
+        pipes.map(|pipe| pipe.ends().map(exit)).collect_vec()
     };
     let mut value =
         json!({"puzzle": "valves", "junctions": junctions.collect_vec(), "pipes": pipes(false)});
@@ -50,7 +65,7 @@ pub(super) fn to_value(maze: &Maze) -> Value {
 fn to_json(maze: &Maze) -> String {
     let pipes = |one_way| {
         let pipes = maze.pipes.iter().filter(|pipe| pipe.one_way == one_way);
-        pipes.map(|pipe| ends([pipe.from, pipe.to])).collect_vec()
+        pipes.map(|pipe| ends(pipe.ends())).collect_vec()
     };
     let source = match maze.source {
         WaterSource::Exit(exit) => exit.to_string(),

@@ -33,7 +33,7 @@ impl Spins {
         (self - other).is_empty()
     }
 
-    /// Ascending.
+    /// The spins in ascending order.
     pub fn iter(self) -> impl Iterator<Item = usize> + Clone {
         std::iter::successors(Some(self.0), |bits| Some(bits & bits.wrapping_sub(1)))
             .take_while(|&bits| bits != 0)
@@ -80,7 +80,7 @@ pub(crate) struct Valve {
     /// For each port, how far clockwise the exits that it feeds are: ascending, below `exits()`.
     /// There are 1 to [`MAX_EXITS`] ports.
     pub connections: Vec<Vec<usize>>,
-    /// From 1 to `exits()`.
+    /// The number of spins that it may take, from 1 to `exits()`.
     pub max_spin: usize,
 }
 
@@ -114,7 +114,7 @@ impl Valve {
         Self { max_spin: self.period(), ..self }
     }
 
-    /// This valve, stuck as it is at `spin`.
+    /// This valve, turned to `spin` and unable to turn again.
     pub fn fixed_at(&self, spin: usize) -> Self {
         let mut connections = self.connections.clone();
         connections.rotate_left(spin);
@@ -163,17 +163,18 @@ impl Valve {
         self.connections.iter().any(|offsets| offsets.contains(&0))
     }
 
-    /// The groups of ports that the valve joins, unless it is lopsided: some port feeds one that
-    /// does not feed the same ports. A port may or may not feed itself.
+    /// The groups of ports that the valve joins. Gives nothing if some port feeds one that does not
+    /// feed the same ports. A port may or may not feed itself.
     pub fn groups(&self) -> Option<Vec<Vec<usize>>> {
         let group_of = |port: usize| {
             let fed = self.feeds(0, port);
             fed.flat_map(|other| [port, other]).collect::<BTreeSet<_>>()
         };
         let by_port: Vec<_> = (0..self.exits()).map(group_of).collect();
-        let even = by_port.iter().all(|group| group.iter().all(|&port| by_port[port] == *group));
+        let symmetric =
+            by_port.iter().all(|group| group.iter().all(|&port| by_port[port] == *group));
         let once_each =
             by_port.iter().enumerate().filter(|(port, group)| group.first() == Some(port));
-        even.then(|| once_each.map(|(_, group)| group.iter().copied().collect()).collect())
+        symmetric.then(|| once_each.map(|(_, group)| group.iter().copied().collect()).collect())
     }
 }

@@ -1,8 +1,9 @@
-//! Where the water runs at given spins, found without a flow graph.
+//! Where the water runs at given spins. The engines, the generators and the pictures share this
+//! flood; the checker has its own in `rules`. It needs no flow graph, which is large for a big board.
 
 use fixedbitset::FixedBitSet;
 
-use super::maze::{Exit, Maze, Setting, WaterSource};
+use super::maze::{Exit, Goal, JunctionId, Maze, Setting, WaterSource};
 
 /// The wet exits, by [`exit_index`](super::maze::Junctions::exit_index), given a spin in range for
 /// each junction.
@@ -32,4 +33,37 @@ pub(super) fn setting(maze: &Maze, spins: Vec<usize>) -> Setting {
     let wet = wet_exits(maze, &spins);
     let exits = maze.exits().enumerate().filter(|&(index, _)| wet[index]);
     Setting { wet: Some(exits.map(|(_, exit)| [exit.junction, exit.number]).collect()), spins }
+}
+
+/// [`wet_exits`], to be asked about exits, pipes, junctions and goals.
+pub(super) struct Wet<'a> {
+    maze: &'a Maze,
+    exits: FixedBitSet,
+}
+
+impl<'a> Wet<'a> {
+    pub fn new(maze: &'a Maze, spins: &[usize]) -> Self {
+        Self { maze, exits: wet_exits(maze, spins) }
+    }
+
+    pub fn exit(&self, exit: Exit) -> bool {
+        self.exits[self.maze.junctions.exit_index(exit)]
+    }
+
+    /// Whether either end is wet.
+    pub fn pipe(&self, ends: [Exit; 2]) -> bool {
+        ends.into_iter().any(|end| self.exit(end))
+    }
+
+    /// Whether any of its exits is wet.
+    pub fn junction(&self, junction: JunctionId) -> bool {
+        self.maze.exits_of(junction).any(|exit| self.exit(exit))
+    }
+
+    pub fn meets_goals(&self) -> bool {
+        self.maze.goals().all(|goal| match goal {
+            Goal::Sprinkler(ends) => self.pipe(ends),
+            Goal::Reach(junction) => self.junction(junction),
+        })
+    }
 }

@@ -1,4 +1,4 @@
-//! From one solution to a cube of them.
+//! Cube generalisation: from one solution to a cube of them, without a solver.
 //!
 //! Given a set of spins for each junction, an exit is *surely* wet if at each spin of its junction
 //! a surely wet exit feeds it. If that meets every goal, every pick from the sets is a solution.

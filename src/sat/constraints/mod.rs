@@ -1,12 +1,14 @@
-//! Constraints that any encoder can use, each after the paper that it cites.
+//! Constraints that any encoder can use.
 
 mod acyclic;
 mod binary;
 mod gates;
+mod reachability;
 #[cfg(test)]
 mod tests;
 mod unary;
 
 pub use acyclic::Digraph;
 pub use binary::Binary;
+pub use reachability::{Guard, Reachability};
 pub use unary::Unary;

@@ -1,13 +1,11 @@
-//! The tuned encoding. The files follow the sections of `encodings/valves.md`: [`waterways`],
-//! [`water`], [`cuts`], [`feeds`], [`arms`] and [`repair`]. [`tuned`] puts them together.
+//! The maze as clauses. `encodings/valves.md` has the proofs; start reading at `tuned`.
 
-mod arms;
-mod cuts;
-mod feeds;
+mod network;
 mod repair;
+mod spins;
+mod textbook;
 mod tuned;
-mod water;
-mod waterways;
-mod window;
 
+pub(super) use self::spins::decode;
+pub(super) use self::textbook::Textbook;
 pub(super) use self::tuned::Tuned;

@@ -1,19 +1,25 @@
-//! The rules as a formula: each junction has one spin, water comes from upstream, every goal gets
-//! some, and none of it comes from nowhere.
+//! The tuned encoding: each junction has one spin, and every goal is [reachable](crate::sat::Reachability)
+//! from the source along the steps that those spins open.
+//!
+//! A maze such as Net's, whose water must get to every valve, also has its arms counted. Water
+//! first enters each junction along a pipe of its own, with an arm at both ends. If that leaves
+//! hardly an arm to spare, nearly every arm must meet another, and propagation decides most spins.
 
-use super::repair::{Mending, Repair};
-use super::water::Water;
-use super::waterways::{self, Waterways};
-use super::{arms, cuts, feeds};
-use crate::kinds::valves::flow::FlowGraph;
-use crate::kinds::valves::maze::{Maze, Setting};
-use crate::kinds::valves::spin_lits::SpinLits;
-use crate::puzzle::load;
-use crate::puzzle::{Encoding, ProvedBy, Puzzle, Request, StaticBound, Verdict};
-use crate::sat::{Formula, Lit, Model, Sat};
+use super::network::{Network, Water};
+use super::repair::{Outcome, Repair};
+use super::spins::SpinLits;
+use crate::kinds::valves::arms::{spare_arms, too_few_arms};
+use crate::kinds::valves::flow::{FlowGraph, Step};
+use crate::kinds::valves::maze::{Exit, Maze, Setting};
+use crate::kinds::valves::wet;
+use crate::puzzle::{Encoding, ProvedBy, Request, StaticBound, Verdict, find_model, load};
+use crate::sat::{Formula, Lit, Model, Sat, Unary};
 use crate::{Result, Strategy};
 
-/// Up to here, cuts alone are as quick as repair.
+/// With more arms to spare, counting them propagates too little to pay for itself.
+const MOST_SPARE_ARMS: i64 = 4;
+
+/// Up to this size, cuts alone are as quick as repair.
 const MOST_JUNCTIONS_WITHOUT_REPAIR: usize = 2000;
 
 /// Failed repairs thus take an ever smaller share of a long refutation.
@@ -21,8 +27,8 @@ const ROUNDS_BETWEEN_REPAIRS_GROW_BY: u64 = 4;
 
 pub(in crate::kinds::valves) struct Tuned<'a> {
     maze: &'a Maze,
-    flow: FlowGraph,
-    /// What the last formula left to cuts.
+    pub flow: FlowGraph,
+    /// The variables of the last formula, if it was lazy.
     lazy: Option<(SpinLits, Vec<Water>)>,
 }
 
@@ -31,84 +37,176 @@ impl<'a> Tuned<'a> {
         Self { maze, flow: FlowGraph::new(maze), lazy: None }
     }
 
-    pub fn flow(&self) -> &FlowGraph {
-        &self.flow
-    }
-
-    /// Writes a lazy formula in which a goal counts only if its literal, one of those given, holds.
+    /// Writes a lazy formula, and gives for each goal a literal that makes it count.
     pub fn encode_optional_goals(&mut self, formula: &mut Formula) -> Result<Vec<Lit>> {
-        let spin = SpinLits::one_each(self.maze, formula);
+        let spin = SpinLits::new(self.maze, formula);
         let family = formula.family("wanted(goal)", "the goal must be met");
         let wanted: Vec<Lit> = self.flow.goals.iter().map(|_| formula.variable(family)).collect();
-        let ways = self.channels(true).unwrap_or_else(|| self.exits());
-        let mut water = Water::reached(formula, ways, &spin)?;
-        water.meet_wanted_goals(formula, &wanted);
+        let network = self.channels(true).unwrap_or_else(|| self.exits());
+        let mut water = network.trace(formula, &spin)?;
+        water.meet_goals(formula, |goal| wanted[goal]);
         self.lazy = Some((spin, vec![water]));
         Ok(wanted)
     }
 
-    /// The graph of channels, where it is the better one. Acyclicity is much smaller on it. Cuts
-    /// do better on the exits, unless valves reflect, which makes a loop of every pipe.
-    fn channels(&self, lazy: bool) -> Option<Waterways> {
-        let better = !lazy || self.maze.junctions.iter().any(|junction| junction.valve.reflects());
-        better.then(|| Waterways::of_channels(self.maze, &self.flow))?
-    }
-
-    fn exits(&self) -> Waterways {
-        Waterways::of_exits_onward(self.maze, &self.flow)
-    }
-
-    /// Water exactly as it runs, with each exit, dry or wet, declared as a choice.
-    fn exact_flow(&self, formula: &mut Formula, spin: &SpinLits) -> Result<Water> {
-        let water = Water::wet(formula, Waterways::of_exits(&self.flow), spin)?;
-        for wet in self.maze.exits().map(|exit| water[self.flow.node(exit)]) {
-            formula.choice(&[!wet, wet]);
+    /// A solution, if there is any, from the lazy formula. `sat` must be incremental.
+    pub fn solve(&mut self, sat: &Sat) -> Result<Option<Vec<usize>>> {
+        let mut formula = load(self, sat, Request::default())?;
+        if !self.needs_repair() {
+            return Ok(find_model(self, &mut formula, &[])?.map(|model| self.spins(&model)));
         }
-        Ok(water)
+        let (mut round, mut next_repair, mut repair) = (0, 1, None);
+        while let Some(model) = formula.solve(&[])? {
+            if !self.refine(&model, &mut formula)? {
+                return Ok(Some(self.spins(&model)));
+            }
+            round += 1;
+            if round == next_repair
+                && let Some((spin, waters)) = &self.lazy
+            {
+                let network = self.channels(false).unwrap_or_else(|| self.exits());
+                let spins = spin.in_model(&model);
+                repair = Some(Repair::new(self.maze, network, spins, &waters[0], &model));
+            }
+            match repair.as_mut().map(|repair| repair.resume(sat)).transpose()? {
+                Some(Outcome::Solved(spins)) => return Ok(Some(spins)),
+                Some(Outcome::Failed) => {
+                    (repair, next_repair) = (None, round * ROUNDS_BETWEEN_REPAIRS_GROW_BY);
+                }
+                Some(Outcome::Paused) | None => {}
+            }
+        }
+        Ok(None)
     }
 
-    /// Starts to repair a model of the lazy formula.
-    fn repair_of(&self, model: &Model) -> Option<Repair<'a>> {
-        let (spin, waters) = self.lazy.as_ref()?;
-        let ways = self.channels(false).unwrap_or_else(|| self.exits());
-        Some(Repair::new(self.maze, ways, spin.in_model(model), &waters[0], model))
+    /// The spins in a model of the last formula, which was lazy.
+    pub fn spins(&self, model: &Model) -> Vec<usize> {
+        self.lazy.as_ref().expect("the formula is lazy").0.in_model(model)
+    }
+
+    /// Where arms are counted, propagation does nearly everything, however wide the maze is.
+    fn needs_repair(&self) -> bool {
+        self.maze.junctions.len() > MOST_JUNCTIONS_WITHOUT_REPAIR && self.few_spare_arms().is_none()
+    }
+
+    fn few_spare_arms(&self) -> Option<i64> {
+        spare_arms(self.maze).filter(|&spare| spare <= MOST_SPARE_ARMS)
+    }
+
+    /// The network of channels, where it is the better one. Forbidding cycles is much cheaper on
+    /// it. Cuts do better on the exits, unless valves reflect, which makes a cycle of every pipe.
+    fn channels(&self, lazy: bool) -> Option<Network> {
+        let reflects = || self.maze.junctions.iter().any(|junction| junction.valve.reflects());
+        if !lazy || reflects() { Network::of_channels(self.maze, &self.flow) } else { None }
+    }
+
+    fn exits(&self) -> Network {
+        Network::of_exits(self.maze, &self.flow)
+    }
+
+    /// Every arm but `most_spare` meets another across a pipe that carries water.
+    fn waste_no_arms(
+        &self,
+        formula: &mut Formula,
+        spin: &SpinLits,
+        water: &Water,
+        most_spare: i64,
+    ) {
+        formula.rule("waste_no_arms");
+        if most_spare < 0 {
+            return formula.clause([]);
+        }
+        let family = formula.family("arm(exit)", "an arm faces the exit");
+        let mut arms = Vec::new();
+        for exit in self.maze.exits() {
+            let arm = self.arm_at(formula, spin, exit);
+            formula.name(arm, family, format_args!("exit {}.{}", exit.junction, exit.number));
+            arms.push(arm);
+        }
+        let index = |exit| self.maze.junctions.exit_index(exit);
+        let mut other_ends = vec![None; arms.len()];
+        for pipe in self.maze.pipes.iter() {
+            other_ends[index(pipe.from)] = Some(pipe.to);
+            other_ends[index(pipe.to)] = Some(pipe.from);
+        }
+        let family = formula.family("spare(exit)", "an arm at the exit may be of no use");
+        let mut spares = Vec::new();
+        for exit in self.maze.exits() {
+            let spare = if most_spare == 0 { Lit::FALSE } else { formula.variable(family) };
+            formula.name(spare, family, format_args!("exit {}.{}", exit.junction, exit.number));
+            let in_use = [arms[index(exit)], !spare];
+            match other_ends[index(exit)] {
+                Some(other) => {
+                    formula.implies(in_use, [arms[index(other)]]);
+                    formula
+                        .implies(in_use, [exit, other].map(|it| water.reach[self.flow.node(it)]));
+                }
+                None => formula.implies(in_use, []),
+            }
+            spares.push(spare);
+        }
+        if most_spare > 0 {
+            Unary::count(formula, &spares, most_spare);
+        }
+    }
+
+    /// A literal that is true exactly when an arm faces the exit.
+    fn arm_at(&self, formula: &mut Formula, spin: &SpinLits, exit: Exit) -> Lit {
+        let valve = self.maze.valve(exit.junction);
+        let facing = valve.opening(exit.number);
+        let away = valve.spins() - facing;
+        let guard = |spins| spin.guard(&Step { junction: exit.junction, spins });
+        if away.len() <= 1 {
+            return !formula.or(guard(away).opening());
+        }
+        let arm = formula.or(guard(facing).opening());
+        if facing.len() > 1 {
+            guard(facing).require_open(formula, arm);
+        }
+        arm
     }
 }
 
 impl Encoding<Setting> for Tuned<'_> {
     fn encode(&mut self, formula: &mut Formula, request: &Request) -> Result<()> {
-        let spin = SpinLits::one_each(self.maze, formula);
+        let spin = SpinLits::new(self.maze, formula);
         let mut waters = Vec::new();
         if let Some(channels) = self.channels(request.lazy) {
-            let water = Water::reached(formula, channels, &spin)?;
-            if let Some(spare) = arms::few_spare(self.maze, request.lazy) {
-                arms::waste_no_arms(self.maze, &self.flow, spare, &water, &spin, formula);
+            let water = channels.trace(formula, &spin)?;
+            if let Some(spare) = self.few_spare_arms() {
+                self.waste_no_arms(formula, &spin, &water, spare);
             }
             waters.push(water);
         } else if !request.classes {
-            waters.push(Water::reached(formula, self.exits(), &spin)?);
+            waters.push(self.exits().trace(formula, &spin)?);
         }
         if request.classes {
-            waters.push(self.exact_flow(formula, &spin)?);
+            let water = Water::exact(formula, &self.flow, &spin)?;
+            for wet in self.maze.exits().map(|exit| water.reach[self.flow.node(exit)]) {
+                formula.choice(&[!wet, wet]);
+            }
+            waters.push(water);
         } else {
             spin.declare_as_choices(formula);
         }
         for water in &mut waters {
-            if formula.is_naming() {
-                water.name(formula, waterways::labels(self.maze));
-            }
-            water.meet_goals(formula);
+            water.name_nodes(formula, self.maze);
+            water.meet_goals(formula, |_| Lit::TRUE);
             if !request.lazy {
-                feeds::trace_back_to_source(water, &spin, formula)?;
+                water.make_self_contained(formula)?;
             }
         }
         self.lazy = request.lazy.then_some((spin, waters));
         formula.proceed()
     }
 
+    fn version(&self) -> u32 {
+        2
+    }
+
     fn refine(&mut self, model: &Model, formula: &mut Formula) -> Result<bool> {
-        let Some((spin, waters)) = &self.lazy else { return Ok(false) };
-        Ok(waters.iter().any(|water| cuts::refine(water, spin, model, formula)))
+        let Some((_, waters)) = &self.lazy else { return Ok(false) };
+        Ok(waters.iter().any(|water| water.reach.refine(model, formula)))
     }
 
     fn strategy(&mut self, sat: &Sat) -> Result<Strategy> {
@@ -116,42 +214,24 @@ impl Encoding<Setting> for Tuned<'_> {
     }
 
     fn static_bound(&mut self) -> Result<StaticBound> {
-        let too_few_arms = arms::spare(self.maze).filter(|&spare| spare < 0).map(|spare| {
-            format!("the valves have too few arms to join all junctions, by {}", -spare)
-        });
-        let hopeless = self.flow.hopeless_goal().and_then(|goal| self.maze.goals().nth(goal));
-        let cut_off =
-            hopeless.map(|goal| format!("no spins bring water to {}", self.maze.goal_label(goal)));
-        Ok(too_few_arms.or(cut_off).map_or(StaticBound::AtLeast(0), StaticBound::Unsolvable))
+        if let Some(reason) = spare_arms(self.maze).and_then(too_few_arms) {
+            return Ok(StaticBound::Unsolvable(reason));
+        }
+        if let Some(goal) = self.flow.hopeless_goal().and_then(|goal| self.maze.goals().nth(goal)) {
+            let goal = self.maze.goal_label(goal);
+            return Ok(StaticBound::Unsolvable(format!("no spins bring water to {goal}")));
+        }
+        Ok(StaticBound::AtLeast(0))
     }
 
-    /// The rounds of cuts for a wide maze, which a repair ends early. Only they can refute it.
-    /// Repair needs a solver that can be made to give up, and arms to spare.
+    /// Repairs a wide maze. That needs a built-in solver, which can be made to give up.
     fn decide(&mut self, sat: &Sat) -> Result<Option<Verdict<Setting>>> {
-        let is_wide = self.maze.junctions.len() > MOST_JUNCTIONS_WITHOUT_REPAIR;
-        if !is_wide || !sat.is_incremental() || arms::few_spare(self.maze, true).is_some() {
+        if !sat.is_incremental() || !self.needs_repair() {
             return Ok(None);
         }
-        let mut formula = load(self, sat, Request::default())?;
-        let (mut round, mut next_repair, mut repair) = (0, 1, None);
-        while let Some(model) = formula.solve(&[])? {
-            if !self.refine(&model, &mut formula)? {
-                return Ok(Some(Verdict::Solved(self.maze.decode(&formula.facts(&model))?)));
-            }
-            round += 1;
-            if round == next_repair {
-                repair = self.repair_of(&model);
-            }
-            match repair.as_mut().map(|repair| repair.mend(sat)).transpose()? {
-                Some(Mending::Done(spins)) => {
-                    return Ok(Some(Verdict::Solved(self.flow.setting(spins))));
-                }
-                Some(Mending::Stuck) => {
-                    (repair, next_repair) = (None, round * ROUNDS_BETWEEN_REPAIRS_GROW_BY);
-                }
-                Some(Mending::Paused) | None => {}
-            }
-        }
-        Ok(Some(Verdict::Unsolvable("no setting meets all the rules".into(), ProvedBy::Solver)))
+        Ok(Some(match self.solve(sat)? {
+            Some(spins) => Verdict::Solved(wet::setting(self.maze, spins)),
+            None => Verdict::Unsolvable("no setting meets all the rules".into(), ProvedBy::Solver),
+        }))
     }
 }

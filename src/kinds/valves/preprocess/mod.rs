@@ -1,15 +1,15 @@
-//! Settles a tight maze by local reasoning, and splits the rest into independent parts.
+//! Preprocessing: decides most of a tight maze by propagation, and splits the rest into
+//! independent parts.
 //!
 //! A maze is tight if, like a board of Net, it must join all its valves and has just enough arms
 //! for that. Its solutions are then the spins at which the arms form a spanning tree, and nearly
 //! all of a large board follows from that tile by tile. `encodings/valves.md` proves each rule.
 
 mod forest;
-mod part;
 mod split;
 
-use self::forest::Forest;
-use super::arms::Arms;
+use self::forest::{Contradiction, Forest};
+use super::arms::{Arms, too_few_arms};
 use super::maze::Maze;
 use crate::puzzle::Settled;
 use crate::{Budget, Cube, Result};
@@ -24,27 +24,19 @@ pub(super) fn settle(
     budget: &Budget,
 ) -> Result<Option<Settled<Maze>>> {
     let Some(arms) = Arms::of(maze).filter(|arms| arms.spare <= 0) else { return Ok(None) };
-    let unsolvable = |reason| Ok(Some(Settled::Unsolvable(reason)));
-    if arms.spare < 0 {
-        let lacking = -arms.spare;
-        return unsolvable(format!(
-            "the valves have too few arms to join all junctions, by {lacking}"
-        ));
+    if let Some(reason) = too_few_arms(arms.spare) {
+        return Ok(Some(Settled::Unsolvable(reason)));
     }
     budget.reserve(maze.junctions.len() as u64 * BYTES_PER_JUNCTION, "settling the maze")?;
     let mut forest = Forest::new(maze, &arms, within);
-    let parts = match forest.grow(budget)? {
-        Ok(()) => split::parts(&mut forest, split),
-        Err(stuck) => Err(stuck),
-    };
-    let parts = match parts {
+    let parts = match forest.propagate(budget)?.and_then(|()| split::parts(&mut forest, split)) {
         Ok(parts) => parts,
-        Err(stuck) => {
-            return unsolvable(format!(
+        Err(Contradiction(junction)) => {
+            return Ok(Some(Settled::Unsolvable(format!(
                 "there is no arm to spare, so each must meet another without a loop, and that \
                  fails at junction {}",
-                maze.label(stuck.0)
-            ));
+                maze.label(junction)
+            ))));
         }
     };
     let mut values = within.emptied();

@@ -1,8 +1,8 @@
 //! The variables that make up a solution, which every encoding shares.
 
-use super::flow::Step;
-use super::maze::{JunctionId, Maze};
-use crate::sat::{Facts, Formula, Lit, Model};
+use crate::kinds::valves::flow::Step;
+use crate::kinds::valves::maze::{JunctionId, Maze};
+use crate::sat::{Facts, Formula, Guard, Lit, Model};
 use crate::{Error, Result};
 
 /// `spin(junction, spin)`: the junction has this spin.
@@ -10,12 +10,12 @@ pub(super) struct SpinLits(Vec<Vec<Lit>>);
 
 impl SpinLits {
     /// Gives every junction exactly one spin.
-    pub fn one_each(maze: &Maze, formula: &mut Formula) -> Self {
-        Self::one_each_of(maze.junctions.iter().map(|junction| junction.valve.max_spin), formula)
+    pub fn new(maze: &Maze, formula: &mut Formula) -> Self {
+        Self::with_counts(maze.junctions.iter().map(|junction| junction.valve.max_spin), formula)
     }
 
     /// The same for junctions with so many spins each.
-    pub fn one_each_of(max_spins: impl Iterator<Item = usize>, formula: &mut Formula) -> Self {
+    pub fn with_counts(max_spins: impl Iterator<Item = usize>, formula: &mut Formula) -> Self {
         let family = formula
             .family("spin(junction, spin)", "the junction's valve is turned this many notches");
         formula.rule("one_each");
@@ -42,17 +42,9 @@ impl SpinLits {
         self.0[junction].iter().copied().enumerate()
     }
 
-    /// One of these holds exactly when the step is open.
-    pub fn opening(&self, step: Step) -> impl Iterator<Item = Lit> + '_ {
-        step.spins.iter().map(move |spin| self.0[step.junction][spin])
-    }
-
-    /// Makes `lit` imply that the step is open.
-    pub fn require_open(&self, formula: &mut Formula, lit: Lit, step: Step) {
-        for (_, spin) in self.of(step.junction).filter(|&(spin, _)| !step.spins.contains(spin)) {
-            formula.implies([lit], [!spin]);
-        }
-        formula.implies([lit], self.opening(step));
+    /// The condition under which the step is open.
+    pub fn guard(&self, step: &Step) -> Guard {
+        Guard::one_of(&self.0[step.junction], |spin| step.spins.contains(spin))
     }
 
     /// The spin of each junction.
@@ -60,14 +52,10 @@ impl SpinLits {
         let spin = |lits: &Vec<Lit>| lits.iter().position(|&lit| model.holds(lit));
         self.0.iter().map(|lits| spin(lits).unwrap_or_default()).collect()
     }
-
-    pub fn is_open(&self, model: &Model, step: Step) -> bool {
-        self.opening(step).any(|spin| model.holds(spin))
-    }
 }
 
 /// The spin of each junction in a model.
-pub(super) fn decode(maze: &Maze, facts: &Facts) -> Result<Vec<usize>> {
+pub(in crate::kinds::valves) fn decode(maze: &Maze, facts: &Facts) -> Result<Vec<usize>> {
     let spin_of = |junction: JunctionId| {
         let mut spins = facts.values("spin", &[junction as i64]);
         let fault = match (spins.next(), spins.next()) {

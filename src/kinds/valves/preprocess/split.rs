@@ -4,13 +4,17 @@
 //! both. So take the trees as nodes and the open pipes as edges, leave out the leaves, which lie
 //! on no loop, and find the blocks of that graph: its biconnected components.
 
+use std::collections::BTreeMap;
+
+use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 use petgraph::unionfind::UnionFind;
 use rustc_hash::FxHashMap;
 
-use super::forest::{Forest, Stuck, Tree};
-use super::part::{Member, part};
-use crate::kinds::valves::maze::{JunctionId, Maze};
+use super::forest::{Contradiction, Forest, Tree};
+use crate::Cube;
+use crate::kinds::valves::maze::{Exit, JunctionId, Junctions, Maze, Pipe, Pipes, WaterSource};
+use crate::kinds::valves::valve::Valve;
 use crate::puzzle::Part;
 
 /// A place in the list of open junctions.
@@ -28,8 +32,8 @@ struct Node {
     entry: Option<(Open, usize)>,
 }
 
-/// The smallest first. Without `split`, one part has all open junctions.
-pub(super) fn parts(forest: &mut Forest, split: bool) -> Result<Vec<Part<Maze>>, Stuck> {
+/// The parts, the smallest first. Without `split`, one part has all open junctions.
+pub(super) fn parts(forest: &mut Forest, split: bool) -> Result<Vec<Part<Maze>>, Contradiction> {
     let open = open_junctions(forest);
     let place: FxHashMap<JunctionId, Open> = open.iter().copied().zip(0..).collect();
     let (mut nodes, node_of) = nodes(forest, &open);
@@ -48,12 +52,14 @@ pub(super) fn parts(forest: &mut Forest, split: bool) -> Result<Vec<Part<Maze>>,
     let root = inner.max_by_key(|&root| {
         (forest.used_exits(open[root]).next().is_some(), nodes[node_of[root]].edges.len())
     });
-    let Some(root) = root else { return open.first().map_or(Ok(Vec::new()), |&j| Err(Stuck(j))) };
+    let Some(root) = root else {
+        return open.first().map_or(Ok(Vec::new()), |&j| Err(Contradiction(j)));
+    };
     unite_blocks(&mut nodes, node_of[root], &mut same_part);
     if let Some(cut_off) =
         node_of.iter().position(|&n| !nodes[n].is_leaf && nodes[n].order.is_none())
     {
-        return Err(Stuck(open[cut_off]));
+        return Err(Contradiction(open[cut_off]));
     }
 
     let part_of = same_part.into_labeling();
@@ -68,10 +74,10 @@ pub(super) fn parts(forest: &mut Forest, split: bool) -> Result<Vec<Part<Maze>>,
     groups.map(|group| part(forest, &group.into_iter().map(member).collect_vec())).collect()
 }
 
-/// Island by island, so that neighbours in the maze are near each other in the list.
+/// The open junctions in breadth-first order, so that neighbours in the maze are near each other in the list.
 fn open_junctions(forest: &Forest) -> Vec<JunctionId> {
     let count = forest.maze.junctions.len();
-    let (mut open, mut listed) = (Vec::new(), fixedbitset::FixedBitSet::with_capacity(count));
+    let (mut open, mut listed) = (Vec::new(), FixedBitSet::with_capacity(count));
     for first in (0..count).filter(|&junction| forest.is_open(junction)) {
         let mut next = open.len();
         open.extend((!listed.put(first)).then_some(first));
@@ -125,4 +131,72 @@ fn unite_blocks(nodes: &mut [Node], root: usize, same_part: &mut UnionFind<Open>
         }
         low[parent] = low[parent].min(low[number]);
     }
+}
+
+/// An open junction of a part.
+struct Member {
+    junction: JunctionId,
+    /// A number for its tree, if the part has to bring water to that. The other trees are the
+    /// part's hubs: they get water elsewhere, so they count as one.
+    tree: Option<usize>,
+}
+
+/// Builds the small tight maze that stands for one part.
+///
+/// The part's junctions keep their valves and open pipes. The used pipes give way to fixed valves
+/// that link the junctions of each tree, and to caps on the other used arms. So the same spins
+/// make a spanning tree as in the entire maze.
+fn part(forest: &Forest, members: &[Member]) -> Result<Part<Maze>, Contradiction> {
+    let choices = members.iter().map(|member| member.junction).collect_vec();
+    let loose: usize = choices.iter().map(|&junction| forest.loose_arms(junction)).sum();
+    if loose != 2 * members.iter().filter_map(|member| member.tree).unique().count() {
+        return Err(Contradiction(choices[0]));
+    }
+    let place: FxHashMap<JunctionId, JunctionId> = choices.iter().copied().zip(0..).collect();
+    let moved = |exit: Exit| Exit::new(place[&exit.junction], exit.number);
+    let (mut junctions, mut pipes) = (Junctions::default(), Pipes::default());
+    for &junction in &choices {
+        junctions.push(forest.maze.valve(junction).into());
+        for exit in forest.open_exits(junction).filter(|&exit| exit < forest.across(exit)) {
+            pipes.push(Pipe::two_way(moved(exit), moved(forest.across(exit))));
+        }
+    }
+
+    let (mut to_link, mut to_cap) = (BTreeMap::<_, Vec<Exit>>::new(), Vec::new());
+    for member in members {
+        let mut used = forest.used_exits(member.junction).map(moved);
+        to_link.entry(member.tree).or_default().extend(used.next());
+        to_cap.extend(used);
+    }
+    let (cap, joint) =
+        (Valve::new(&[vec![0]]), |exits| Valve::joining(exits, &[(0..exits).collect()]));
+    let (coupling, tee) = (joint(2), joint(3));
+    // Every used arm meets a valve that cannot turn, and so cannot turn away itself.
+    let mut attach = |valve: &Valve, arms: &[Exit]| {
+        let fixed = junctions.push(valve.into());
+        for (number, &arm) in arms.iter().enumerate() {
+            pipes.push(Pipe::two_way(arm, Exit::new(fixed, number)));
+        }
+        Exit::new(fixed, arms.len())
+    };
+    for arms in to_link.into_values() {
+        if let [first, ref inner @ .., last] = arms[..] {
+            let end = inner.iter().fold(first, |end, &arm| attach(&tee, &[end, arm]));
+            attach(&coupling, &[end, last]);
+        } else {
+            to_cap.extend(arms);
+        }
+    }
+    for arm in to_cap {
+        attach(&cap, &[arm]);
+    }
+
+    let mut within = Cube::full(junctions.iter().map(|junction| junction.valve.max_spin as u32));
+    for (choice, &junction) in choices.iter().enumerate() {
+        within.retain(choice, |spin| forest.spins(junction).contains(spin as usize));
+    }
+    let source = members.iter().position(|member| member.tree.is_none()).unwrap_or(0);
+    let (source, reach) = (WaterSource::Junction(source), (0..junctions.len()).collect());
+    let maze = Maze { junctions, pipes, source, sprinklers: Vec::new(), reach };
+    Ok(Part::new(maze, within, choices))
 }

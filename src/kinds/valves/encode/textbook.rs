@@ -4,28 +4,18 @@
 //! - `level(exit, k)`: water gets to the exit within k steps. No way is longer than there are exits.
 
 use petgraph::Direction::Incoming;
-use petgraph::graph::NodeIndex;
 use petgraph::visit::EdgeRef;
 
-use super::flow::{FlowGraph, Place};
-use super::maze::{Exit, Maze, Setting};
-use super::spin_lits::SpinLits;
+use super::spins::SpinLits;
 use crate::Result;
+use crate::kinds::valves::flow::FlowGraph;
+use crate::kinds::valves::maze::{Exit, Maze, Setting};
 use crate::puzzle::{Encoding, Request};
 use crate::sat::{Formula, Lit};
 
-pub(super) struct Textbook<'a> {
+pub(in crate::kinds::valves) struct Textbook<'a> {
     maze: &'a Maze,
     flow: FlowGraph,
-}
-
-/// For each node of the flow graph, whether it is wet within some number of steps.
-struct Level(Vec<Lit>);
-
-impl Level {
-    fn has(&self, node: NodeIndex) -> Lit {
-        self.0[node.index()]
-    }
 }
 
 impl<'a> Textbook<'a> {
@@ -33,26 +23,13 @@ impl<'a> Textbook<'a> {
         Self { maze, flow: FlowGraph::new(maze) }
     }
 
-    /// The source is in every level, and each exit as `exit` says.
-    fn level(&self, mut exit: impl FnMut(Exit) -> Lit) -> Level {
-        let places = self.flow.graph.node_weights();
-        Level(
-            places
-                .map(|&place| match place {
-                    Place::Source => Lit::TRUE,
-                    Place::Exit(it) => exit(it),
-                })
-                .collect(),
-        )
-    }
-
     /// An exit in a level was in the one before, or is fed from there at its junction's spin.
     fn come_from_level_before(
         &self,
         formula: &mut Formula,
         spin: &SpinLits,
-        before: &Level,
-        level: &Level,
+        before: &[Lit],
+        level: &[Lit],
     ) {
         formula.rule("come_from_level_before");
         for exit in self.maze.exits() {
@@ -63,8 +40,8 @@ impl<'a> Textbook<'a> {
                     .filter(|step| step.weight().spins.contains(notches))
                     .map(|step| step.source());
                 formula.implies(
-                    [level.has(node), turned],
-                    feeders.chain([node]).map(|from| before.has(from)),
+                    [level[node.index()], turned],
+                    feeders.chain([node]).map(|from| before[from.index()]),
                 );
             }
         }
@@ -75,16 +52,19 @@ impl<'a> Textbook<'a> {
         &self,
         formula: &mut Formula,
         spin: &SpinLits,
-        before: &Level,
-        level: &Level,
+        before: &[Lit],
+        level: &[Lit],
     ) {
         formula.rule("spread_to_next_level");
         for node in self.flow.graph.node_indices() {
-            formula.implies([before.has(node)], [level.has(node)]);
+            formula.implies([before[node.index()]], [level[node.index()]]);
         }
         for step in self.flow.graph.edge_references() {
-            for turned in spin.opening(*step.weight()) {
-                formula.implies([before.has(step.source()), turned], [level.has(step.target())]);
+            for turned in spin.guard(step.weight()).opening() {
+                formula.implies(
+                    [before[step.source().index()], turned],
+                    [level[step.target().index()]],
+                );
             }
         }
     }
@@ -100,13 +80,17 @@ impl Encoding<Setting> for Textbook<'_> {
         let per_level = (3 * exit_spins + step_spins) as u64 + converse;
         formula.expect(exits * exits, exits.saturating_mul(per_level))?;
 
-        let spin = SpinLits::one_each(self.maze, formula);
+        let spin = SpinLits::new(self.maze, formula);
         let family = formula.family("level(exit, k)", "water gets to the exit within k steps");
-        let mut wet = self.level(|_| Lit::FALSE);
+        // A level has a literal for each node of the flow graph: the exits, and then the source.
+        let mut wet = vec![Lit::FALSE; exits as usize];
+        wet.push(Lit::TRUE);
         for steps in 1..=exits {
-            let next = self.level(|Exit { junction, number }| {
-                formula.named(family, format_args!("exit {junction}.{number}, {steps}"))
-            });
+            let mut next = Vec::with_capacity(wet.len());
+            for Exit { junction, number } in self.maze.exits() {
+                next.push(formula.named(family, format_args!("exit {junction}.{number}, {steps}")));
+            }
+            next.push(Lit::TRUE);
             self.come_from_level_before(formula, &spin, &wet, &next);
             if request.classes {
                 self.spread_to_next_level(formula, &spin, &wet, &next);
@@ -116,11 +100,11 @@ impl Encoding<Setting> for Textbook<'_> {
         }
         formula.rule("meet_goals");
         for goal in &self.flow.goals {
-            formula.clause(goal.iter().map(|&node| wet.has(node)));
+            formula.clause(goal.iter().map(|&node| wet[node.index()]));
         }
 
         if request.classes {
-            let exits = self.maze.exits().map(|exit| wet.has(self.flow.node(exit)));
+            let exits = self.maze.exits().map(|exit| wet[self.flow.node(exit).index()]);
             exits.for_each(|wet| formula.choice(&[!wet, wet]));
         } else {
             spin.declare_as_choices(formula);

@@ -1,4 +1,4 @@
-//! The pipes that every solution of a tight maze uses, and the spins that are left.
+//! Constraint propagation on a tight maze: the pipes that every solution uses, and the spins left.
 //!
 //! A pipe is *used* if an arm faces each end, *unused* if none does, and *open* until that is
 //! known. The used pipes join the junctions into *trees*. An arm on an open pipe is *loose*.
@@ -12,16 +12,16 @@ use crate::kinds::valves::maze::{Exit, FarEnds, JunctionId, Maze};
 use crate::kinds::valves::valve::Spins;
 use crate::{Budget, Cube, Result};
 
-/// Joining two trees may tell on junctions far away, so the open ones are revised round after
+/// Joining two trees may affect junctions far away, so the open ones are revised round after
 /// round. The rounds end at this many revisions for each junction, which keeps the work linear.
 const MOST_REVISIONS: usize = 32;
 
 const REVISIONS_PER_BUDGET_CHECK: usize = 1 << 14;
 
-/// There is no solution, as shows at this junction.
-pub(super) struct Stuck(pub JunctionId);
+/// The maze has no solution, and this is the junction at which that showed.
+pub(super) struct Contradiction(pub JunctionId);
 
-/// A tree, by one of its junctions.
+/// A tree is known by one of its junctions.
 pub(super) type Tree = u32;
 
 pub(super) struct Forest<'a> {
@@ -72,7 +72,7 @@ impl<'a> Forest<'a> {
     }
 
     /// Applies the rules until they give no more.
-    pub fn grow(&mut self, budget: &Budget) -> Result<Result<(), Stuck>> {
+    pub fn propagate(&mut self, budget: &Budget) -> Result<Result<(), Contradiction>> {
         let mut round: Vec<JunctionId> = (0..self.spins.len()).collect();
         let (mut revisions, mut changed) = (0, true);
         while changed && revisions < MOST_REVISIONS * self.spins.len() {
@@ -88,7 +88,7 @@ impl<'a> Forest<'a> {
                     self.stale.remove(junction);
                     match self.revise(junction) {
                         Ok(decided) => changed |= decided,
-                        Err(stuck) => return Ok(Err(stuck)),
+                        Err(contradiction) => return Ok(Err(contradiction)),
                     }
                 }
             }
@@ -97,9 +97,9 @@ impl<'a> Forest<'a> {
         Ok(Ok(()))
     }
 
-    /// Drops the spins that no tree allows, and decides the pipes on which the rest agree. Tells
-    /// whether there were any.
-    fn revise(&mut self, junction: JunctionId) -> Result<bool, Stuck> {
+    /// Drops the spins that no tree allows, and decides the pipes on which the rest agree. Gives
+    /// true if it decided any.
+    fn revise(&mut self, junction: JunctionId) -> Result<bool, Contradiction> {
         let open = self.open[junction];
         let (mut kept, mut by_all, mut by_any) = (Spins::NONE, open, 0);
         for spin in self.spins[junction].iter() {
@@ -110,7 +110,7 @@ impl<'a> Forest<'a> {
             }
         }
         if kept.is_empty() {
-            return Err(Stuck(junction));
+            return Err(Contradiction(junction));
         }
         self.spins[junction] = kept;
         let decided = by_all | open & !by_any;
