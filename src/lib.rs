@@ -22,7 +22,8 @@
 // Each layer imports only those above it. `tests/library/layers.rs` keeps it so.
 mod base;
 
-mod os;
+#[doc(hidden)]
+pub mod os;
 
 mod input;
 
@@ -42,6 +43,8 @@ mod kinds;
 
 mod job;
 
+pub mod request;
+
 // The program's plumbing: public for its sake only, and no part of the stable API.
 #[doc(hidden)]
 pub use os::{machine, scratch};
@@ -54,14 +57,13 @@ pub use base::difficulty::Difficulty;
 pub use base::error::{Cause, Error, ErrorKind, Location, Result};
 pub use base::estimate::{Draw, Estimate, Sampling};
 pub use base::locks::Locks;
-pub use base::plain::plain;
+pub use base::plain::{plain, rough};
 pub use base::random::Random;
 pub use base::recipe::{Recipe, Solutions};
 pub use base::rule::{Rule, RuleKind};
 pub use base::rules::Rules;
 pub use base::strategy::Strategy;
 pub use input::{Line, Source};
-pub use job::compare;
 pub use job::{
     Basis, BenchmarkSet, Certificate, ChoiceNames, Cnf, Count, CountReport, Engine, Export,
     ExportFormat, Exported, Hint, IdleChoice, Instance, Kind, Options, Outline, OutlineFamily,
@@ -72,5 +74,6 @@ pub use num_bigint::BigUint;
 pub use os::budget::{Budget, Progress};
 pub use picture::{Style, Tint};
 pub use puzzle::{EncodingKind, Explanation, ProvedBy, Solution};
+pub use request::compare;
 pub use sat::Solver;
 pub use serde_json::Value;

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 use num_bigint::BigUint;
+use serde::{Serialize, Serializer};
 
 /// A set of allowed values for each choice, such as the spins of each valve. It stands for every
 /// way to pick one allowed value per choice.
@@ -219,6 +220,13 @@ impl Cube {
                 return Ok(());
             }
         }
+    }
+}
+
+/// In JSON a cube is the list of allowed values for each choice.
+impl Serialize for Cube {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq((0..self.choices()).map(|choice| self.values(choice).collect_vec()))
     }
 }
 

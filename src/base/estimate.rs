@@ -1,9 +1,11 @@
 //! What jobs that use chance take and give.
 
 use num_bigint::BigUint;
+use serde::{Deserialize, Serialize};
 
 /// How to estimate or sample. With the puzzle it fixes the result, on any number of cores.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Sampling {
     /// The seed of all random choices.
@@ -93,7 +95,7 @@ fn scientific(number: &BigUint, rounding: Rounding) -> String {
 }
 
 /// A solution picked at random.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Draw {
     /// The value of each choice.

@@ -1,6 +1,8 @@
-//! Making text from the input safe to show.
+//! Making text from the input, and huge numbers, fit to show.
 
 use std::borrow::Cow;
+
+use num_bigint::BigUint;
 
 /// Text from the input, with control codes and direction overrides written out as `\u{1b}`, so
 /// that it stays text in a terminal and is legal in XML.
@@ -21,4 +23,13 @@ pub fn plain(text: &str) -> Cow<'_, str> {
         }
     }
     escaped.into()
+}
+
+/// A number in full if it is short, else as `1.23e45`, rounded down.
+pub fn rough(number: &BigUint) -> String {
+    let digits = number.to_string();
+    match digits.len() {
+        ..=15 => digits,
+        length => format!("{}.{}e{}", &digits[..1], &digits[1..3], length - 1),
+    }
 }

@@ -1,9 +1,11 @@
 //! What to generate.
 
 use crate::{Difficulty, Rules};
+use serde::{Deserialize, Serialize};
 
 /// How many solutions a generated puzzle has.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Solutions {
     /// At least one.
@@ -16,7 +18,8 @@ pub enum Solutions {
 }
 
 /// Everything that a generated puzzle depends on.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Recipe {
     /// The numbers of `--size 120x25`, whose meaning is the puzzle's. Empty for its usual size.

@@ -2,32 +2,47 @@
 
 use std::time::Duration;
 
+use puzzlesat::request::{Context, ExplainJob, Form, ShowJob};
 use puzzlesat::{
-    ErrorKind, Explanation, Instance, ProvedBy, Report, Result, Status, Style, Tint, plain,
+    ErrorKind, Explanation, Instance, ProvedBy, Report, Result, Solution, Status, Strategy, Style,
+    Tint, plain,
 };
 
 use super::console::{self, grouped};
-use super::supervisor::Supervisor;
+use super::session::Session;
 
 /// Locks that leave no solution say nothing of the puzzle itself.
 pub const ABOUT_LOCKS: &str =
     "The puzzle itself may have one: `puzzlesat hint` names the locks to undo.";
 
-pub fn print(instance: &Instance, report: &Report) -> Result<()> {
-    let style = console::style();
-    let mut text = headline(instance, report, &style) + "\n";
-    if let Some(solution) = &report.solution {
-        text += &format!("\n{}\n", instance.describe(Some(solution), &style)?.trim_end());
+pub fn text(context: &Context, report: &Report<Solution>) -> Result<String> {
+    let (instance, style) = (context.instance()?, console::style());
+    let mut text = headline(instance, report, &style) + "\n" + &goal(report.goal.as_deref());
+    if report.solution.is_some() {
+        let drawing = ShowJob { form: Form::Terminal(style), solution: report.solution.clone() };
+        text += &format!("\n{}\n", context.run(&drawing)?.trim_end());
         text += &format!("\n{}\n", style.paint(Tint::Faint, effort(report)));
     }
-    console::print(&text)
+    Ok(text)
 }
 
-fn headline(instance: &Instance, report: &Report, style: &Style) -> String {
+pub fn print_json(mut report: Report<Solution>) -> Result<()> {
+    report.reason = report.reason.as_deref().map(console::with_flags);
+    console::print(&console::json_line(&report)?)
+}
+
+/// A line on the goal in force, where that depends on the file.
+pub fn goal(goal: Option<&str>) -> String {
+    goal.map_or_else(String::new, |goal| format!("Goal: {goal}.\n"))
+}
+
+fn headline(instance: &Instance, report: &Report<Solution>, style: &Style) -> String {
     let reason = console::with_flags(&plain(report.reason.as_deref().unwrap_or_default()));
     let prover = match report.proved_by {
         Some(ProvedBy::Bound) => Some("a static bound"),
         Some(ProvedBy::Search) => Some("exhaustive search"),
+        // The solver only evaluates the slices. That they leave nothing out is our own reasoning.
+        _ if report.strategy == Some(Strategy::Slices) => Some("propagation, slice by slice,"),
         _ => None,
     };
     let cost = |cost| match instance.cost_unit().unwrap_or_default() {
@@ -51,8 +66,9 @@ fn headline(instance: &Instance, report: &Report, style: &Style) -> String {
             }
         }
         (Status::Unsolvable, _) => {
-            let ground =
-                prover.map_or("That is the solver's word".into(), |it| format!("Proved by {it}"));
+            let ground = prover.map_or("That is the solver's word".into(), |it| {
+                format!("Proved by {}", it.trim_end_matches(','))
+            });
             if report.locks.is_empty() {
                 format!("{} {reason}. {ground}.", style.paint(Tint::Bad, "Unsolvable:"))
             } else {
@@ -76,7 +92,7 @@ fn headline(instance: &Instance, report: &Report, style: &Style) -> String {
     }
 }
 
-fn effort(report: &Report) -> String {
+fn effort(report: &Report<Solution>) -> String {
     let stats = &report.stats;
     let rules = Some(report.rules.to_string()).filter(|rules| !rules.is_empty());
     let puzzle =
@@ -87,7 +103,7 @@ fn effort(report: &Report) -> String {
         report.strategy.map(|strategy| format!("strategy {strategy}")),
         stats.windows.map(|count| format!("{} windows for repairs", grouped(count))),
         stats.settled.zip(stats.unsettled).map(|(settled, left)| {
-            format!("{} settled by local reasoning and {} left", grouped(settled), grouped(left))
+            format!("{} settled by preprocessing and {} left", grouped(settled), grouped(left))
         }),
         stats.variables.map(|count| format!("{} variables", grouped(count))),
         stats.clauses.map(|count| format!("{} clauses", grouped(count))),
@@ -101,14 +117,9 @@ fn effort(report: &Report) -> String {
 
 /// Why an unsolvable puzzle is so, as far as can be told in about `time`. The verdict stands
 /// whatever goes wrong here, unless a solution turns up.
-pub fn explain(
-    instance: &Instance,
-    supervisor: &Supervisor,
-    time: Duration,
-) -> Result<Option<Explanation>> {
+fn explain(session: &Session, time: Duration) -> Result<Option<Explanation>> {
     const TO_WIND_UP: Duration = Duration::from_millis(500);
-    let (instance, budget) = (instance.clone(), supervisor.budget().within(time));
-    match supervisor.run_at_most(time + TO_WIND_UP, move || instance.explain(&budget)) {
+    match session.send_within(time + TO_WIND_UP, ExplainJob { time: Some(time) }) {
         Err(error) if error.kind() != ErrorKind::Wrong => Ok(None),
         explained => Ok(explained?.map(|mut explanation| {
             explanation.text = console::with_flags(&explanation.text);
@@ -117,11 +128,27 @@ pub fn explain(
     }
 }
 
+/// The explanation for JSON, which is one object, so that the verdict has to wait for it.
+pub fn explain_briefly(session: &Session) -> Result<Option<Explanation>> {
+    explain(session, Duration::from_secs(2))
+}
+
 /// The explanation for a person, who can wait a little.
-pub fn explanation_text(instance: &Instance, supervisor: &Supervisor) -> Result<Option<String>> {
+pub fn explanation_text(session: &Session) -> Result<Option<String>> {
     let in_words = |explanation: Explanation| {
         let cut = "\nThis explanation was cut short; a better one may exist.";
         format!("{}{}\n", explanation.text.trim_end(), if explanation.complete { "" } else { cut })
     };
-    Ok(explain(instance, supervisor, Duration::from_secs(5))?.map(in_words))
+    Ok(explain(session, Duration::from_secs(5))?.map(in_words))
+}
+
+/// Prints the verdict that there is no solution, a `gap`, and why. Explaining may catch out a
+/// solver that the user brought, so then the verdict waits for it.
+pub fn print_with_explanation(session: &Session, verdict: &str, gap: &str) -> Result<()> {
+    let waits = session.context().setup().solver.is_some();
+    if !waits {
+        console::print(verdict)?;
+    }
+    let why = explanation_text(session)?.map(|why| format!("{gap}{why}")).unwrap_or_default();
+    console::print(&format!("{}{why}", if waits { verdict } else { "" }))
 }

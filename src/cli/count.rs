@@ -5,12 +5,13 @@ use std::time::Duration;
 
 use clap::Args;
 use itertools::Itertools;
+use puzzlesat::request::{CertifyJob, Claimed, CountJob, FixedJob, IdleJob, Job, LocalPath};
 use puzzlesat::{
-    BigUint, ChoiceNames, CountReport, Error, ErrorKind, Estimate, IdleChoice, Instance, Options,
-    Result, Tint,
+    BigUint, ChoiceNames, CountReport, Error, ErrorKind, Estimate, IdleChoice, Result, Tint,
 };
 
-use super::arguments::{Input, Limits, LockFlag, Method, ScopeFlags};
+use super::arguments::{Question, ScopeFlags};
+use super::session::Session;
 use super::supervisor::Supervisor;
 use super::{Exit, answer, console, proof};
 
@@ -44,15 +45,9 @@ pub struct Count {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    lock: LockFlag,
-    #[command(flatten)]
     scope: ScopeFlags,
     #[command(flatten)]
-    input: Input,
-    #[command(flatten)]
-    method: Method,
-    #[command(flatten)]
-    limits: Limits,
+    question: Question,
 }
 
 impl Count {
@@ -63,121 +58,104 @@ impl Count {
                 "--fixed is about spins, so it cannot follow a --shard of flows",
             ));
         }
-        self.proof.iter().try_for_each(|folder| proof::check_folder(folder, &self.input.file))?;
-        let mut supervisor = Supervisor::new(self.limits);
+        let file = &self.question.input.file;
+        self.proof.iter().try_for_each(|folder| proof::check_folder(folder, file))?;
+        let mut supervisor = Supervisor::new(self.question.limits);
         if self.estimate {
             supervisor = supervisor.with_grace(TO_SUM_UP);
         }
-        let mut options = self.method.options(supervisor.budget())?;
-        let instance = self.input.load(&supervisor).map(|(instance, _)| instance);
-        if let Ok(instance) = &instance {
-            options = self.lock.added_to(options, instance)?;
+        let session = self.question.session_under(supervisor);
+        let job = CountJob { scope, estimate: self.estimate.then(|| self.scope.sampling()) };
+        let mut report = match session.load() {
+            Ok(_) => session.send(job)?,
+            Err(limit) if limit.kind() == ErrorKind::Limit => {
+                job.stopped(session.context(), limit)?
+            }
+            Err(error) => return Err(error),
+        };
+        report.reason = report.reason.as_deref().map(console::with_flags);
+
+        // Certifying may show the count to be false, so it comes before anything is printed.
+        let certified = self.proof.clone().filter(|_| report.exact).map(|folder| {
+            let claim = Claimed::Count(report.count.to_string());
+            session.send(CertifyJob { claim, folder: LocalPath(folder) })
+        });
+        let certified = proof::unless_disproved(certified)?;
+        if self.json {
+            self.print_json(&session, &mut report)?;
+        } else {
+            self.print_text(&session, &report)?;
         }
-        let counted =
-            instance.clone().and_then(|instance| self.count(instance, &options, &supervisor));
-        let mut report = counted.or_else(|error| match error.kind() {
-            ErrorKind::Limit => Ok(CountReport::stopped(&error, scope, supervisor.budget())),
-            _ => Err(error),
-        })?;
-        if let Ok(instance) = &instance {
-            (report.puzzle, report.rules) = (Some(instance.kind()), instance.rules());
-        }
-        report.locks = options.locks.clone();
-        report.stats.seconds = supervisor.elapsed().as_secs_f64();
-        report.stats.solve_seconds = report.stats.seconds;
-        report.stats.peak_bytes = puzzlesat::machine::peak_bytes();
-        let counted = instance.as_ref().ok().filter(|_| report.exact);
-        let certified =
-            proof::unless_disproved(counted.zip(self.proof.clone()).map(|(instance, folder)| {
-                let (instance, options, count) =
-                    (instance.clone(), options.clone(), report.count.clone());
-                supervisor.run(move || instance.certify_count(&options, &count, &folder))
-            }))?;
-        if !self.json {
-            console::print(&headline(&report))?;
-        }
-        let details = counted
-            .map_or(Ok(()), |instance| self.details(instance, options, &supervisor, &mut report));
-        if self.json && !details.as_ref().is_err_and(|error| error.kind() == ErrorKind::Wrong) {
-            console::print(&console::json_line(&report)?)?;
-        }
-        details.and(proof::tell(certified))?;
+        proof::tell(certified)?;
         if report.exact || report.estimate.is_some() {
             return Ok(Exit::Done);
-        } else if report.puzzle == Some("valves") && !self.estimate && !scope.distinct_flow {
+        }
+        if report.puzzle == Some("valves") && !self.estimate && !scope.distinct_flow {
             console::note("--estimate says about how many solutions a maze of this size has");
         }
         Ok(Exit::Stopped)
     }
 
-    fn count(
-        &self,
-        instance: Instance,
-        options: &Options,
-        supervisor: &Supervisor,
-    ) -> Result<CountReport> {
-        let (options, scope) = (options.clone(), self.scope.scope());
-        let sampling = self.estimate.then(|| self.scope.sampling());
-        supervisor.run(move || match sampling {
-            Some(sampling) => {
-                let estimate = instance.estimate(&options, scope, sampling)?;
-                Ok(CountReport::estimated(estimate, scope, &options.budget))
-            }
-            None => Ok(CountReport::counted(instance.count(&options, scope)?, scope)),
-        })
+    /// Whether the count shows that the puzzle itself has no solution.
+    fn is_unsolvable(report: &CountReport) -> bool {
+        let has_none = report.exact && report.count == BigUint::ZERO && report.shard.is_none();
+        if has_none && !report.locks.is_empty() {
+            console::note(answer::ABOUT_LOCKS);
+        }
+        has_none && report.locks.is_empty()
     }
 
-    /// What follows an exact count: the idle and the fixed choices, or why there is no solution.
-    fn details(
+    fn print_text(&self, session: &Session, report: &CountReport) -> Result<()> {
+        let verdict = headline(report) + &answer::goal(report.goal.as_deref());
+        if Self::is_unsolvable(report) {
+            return answer::print_with_explanation(session, &verdict, "");
+        }
+        console::print(&verdict)?;
+        console::print(&describe_idle(&idle_choices(session, report)?))?;
+        match self.fixed_choices(session, report)? {
+            Some(fixed) => {
+                console::print(&describe_fixed(&session.load()?.choice_names()?, &fixed))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// The count is printed even if a limit strikes while the details are added.
+    fn print_json(&self, session: &Session, report: &mut CountReport) -> Result<()> {
+        let mut add_details = || {
+            if Self::is_unsolvable(report) {
+                report.explanation = answer::explain_briefly(session)?;
+            }
+            report.idle = idle_choices(session, report)?;
+            report.fixed = self.fixed_choices(session, report)?;
+            Ok(())
+        };
+        let added: Result<()> = add_details();
+        if !added.as_ref().is_err_and(|error| error.kind() == ErrorKind::Wrong) {
+            console::print(&console::json_line(report)?)?;
+        }
+        added
+    }
+
+    fn fixed_choices(
         &self,
-        instance: &Instance,
-        options: Options,
-        supervisor: &Supervisor,
-        report: &mut CountReport,
-    ) -> Result<()> {
-        let shard = self.scope.scope().shard;
-        if report.count.bits() > 1 && shard.is_whole() && report.distinct.is_none() {
-            report.idle = idle_choices(instance, &options, report, supervisor)?;
-            (!self.json).then(|| console::print(&describe_idle(&report.idle))).transpose()?;
+        session: &Session,
+        report: &CountReport,
+    ) -> Result<Option<Vec<Option<u32>>>> {
+        if !self.fixed || !report.exact || report.count == BigUint::ZERO {
+            return Ok(None);
         }
-        if self.fixed {
-            let instance = instance.clone();
-            report.fixed = supervisor.run(move || instance.fixed(&options, shard))?;
-        }
-        let unsolvable = report.count.bits() == 0 && shard.is_whole();
-        match &report.fixed {
-            Some(fixed) if !self.json => {
-                console::print(&describe_fixed(&instance.choice_names()?, fixed))?
-            }
-            None if unsolvable && !report.locks.is_empty() => console::note(answer::ABOUT_LOCKS),
-            None if unsolvable && self.json => {
-                report.explanation = answer::explain(instance, supervisor, Duration::from_secs(2))?;
-            }
-            None if unsolvable => {
-                console::print(
-                    &answer::explanation_text(instance, supervisor)?.unwrap_or_default(),
-                )?;
-            }
-            _ => {}
-        }
-        Ok(())
+        session.send(FixedJob { shard: self.scope.scope().shard })
     }
 }
 
-/// The count stands whatever limit strikes here.
-fn idle_choices(
-    instance: &Instance,
-    options: &Options,
-    report: &CountReport,
-    supervisor: &Supervisor,
-) -> Result<Vec<IdleChoice>> {
-    let mut options = options.clone().budget(options.budget.within(FOR_IDLE_CHOICES));
-    options.engine = report.engine;
-    let instance = instance.clone();
-    match supervisor.run_at_most(FOR_IDLE_CHOICES, move || instance.idle_choices(&options)) {
-        Err(error) if error.kind() == ErrorKind::Limit => Ok(Vec::new()),
-        idle => idle,
+fn idle_choices(session: &Session, report: &CountReport) -> Result<Vec<IdleChoice>> {
+    let is_of_all = report.shard.is_none() && report.distinct.is_none();
+    if !report.exact || !is_of_all || report.count.bits() <= 1 {
+        return Ok(Vec::new());
     }
+    let job = IdleJob { time: Some(FOR_IDLE_CHOICES), engine: report.engine };
+    session.send_within(FOR_IDLE_CHOICES, job)
 }
 
 fn describe_idle(idle: &[IdleChoice]) -> String {
@@ -212,7 +190,7 @@ fn headline(report: &CountReport) -> String {
     line.extend([&shard, locks]);
     match (&report.reason, report.unique) {
         (Some(reason), _) => {
-            format!("At least {line}. The count is inexact: {}.\n", console::with_flags(reason))
+            format!("At least {line}. The count is inexact: {reason}.\n")
         }
         (None, Some(true)) => format!("{line}: the {noun} is unique.\n"),
         (None, Some(false)) if count.bits() > 0 && shard.is_empty() => {

@@ -3,9 +3,11 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use puzzlesat::{Cnf, Options, Report, Result};
+use puzzlesat::request::{DecodeJob, LocalPath, Setup};
+use puzzlesat::{ErrorKind, Options, Report, Result, Solution};
 
-use super::arguments::{Limits, open, refuse_two_standard_inputs};
+use super::arguments::{Limits, refuse_two_standard_inputs};
+use super::session::Session;
 use super::supervisor::Supervisor;
 use super::{Exit, answer, console};
 
@@ -31,26 +33,21 @@ pub struct Decode {
 impl Decode {
     pub fn run(self) -> Result<Exit> {
         refuse_two_standard_inputs(&self.cnf, &self.solver_output)?;
-        let supervisor = Supervisor::new(self.limits);
-        supervisor.budget().phase("reading the solver's output");
-        let json = self.json;
-        let decoded = supervisor.run(move || {
-            let (name, file) = open(&self.cnf)?;
-            let mut cnf = Cnf::read(&name, file)?;
-            let instance = cnf.instance()?;
-            let (name, output) = open(&self.solver_output)?;
-            let report = instance.decode(&mut cnf, &name, output)?;
-            Ok((instance, report))
-        });
-        let unread = |error: &_| {
-            console::json_at_limit(json, error, || <Report>::unread(&Options::default(), error))
+        let session = Session::without_puzzle(Setup::default(), Supervisor::new(self.limits));
+        let job = DecodeJob { cnf: LocalPath(self.cnf), output: LocalPath(self.solver_output) };
+        let report: Report<Solution> = match session.send(job) {
+            Err(limit) if self.json && limit.kind() == ErrorKind::Limit => {
+                answer::print_json(Report::unfinished(None, &Options::default(), &limit))?;
+                return Err(limit);
+            }
+            report => report?.into(),
         };
-        let (instance, report) = decoded.inspect_err(unread)?;
-        if json {
-            console::print(&console::json_line(&report)?)?;
+        let exit = report.status.into();
+        if self.json {
+            answer::print_json(report)?;
         } else {
-            answer::print(&instance, &report)?;
+            console::print(&answer::text(session.context(), &report)?)?;
         }
-        Ok(report.status.into())
+        Ok(exit)
     }
 }

@@ -1,14 +1,16 @@
 //! `puzzlesat export`
 
 use std::io::{self, Write};
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use lzma_rust2::{XzOptions, XzWriter};
+use puzzlesat::request::{Context, Event};
 use puzzlesat::scratch::{PendingFile, check_output};
-use puzzlesat::{Cost, Error, ExportFormat, Exported, Instance, Options, Projection, Result};
+use puzzlesat::{Cost, Error, ExportFormat, Exported, Projection, Result};
 
 use super::Exit;
 use super::arguments::{Input, Limits, Method};
@@ -78,9 +80,8 @@ impl Export {
     pub fn run(self) -> Result<Exit> {
         let output = self.output.filter(|path| !console::is_standard_stream(path));
         output.iter().try_for_each(|path| check_output(path, &[&self.input.file]))?;
-        let supervisor = Supervisor::new(self.limits);
-        let options = self.method.options_unchecked(supervisor.budget());
-        let (instance, _) = self.input.load(&supervisor)?;
+        let session = self.input.session(self.method.setup(), Supervisor::new(self.limits));
+        session.load()?;
         let mut what = puzzlesat::Export::default();
         (what.bound, what.twin, what.readable) = (self.bound, self.twin, self.readable);
         what.format = match self.format {
@@ -92,43 +93,51 @@ impl Export {
             ProjectionLine::Show => Projection::Show,
             ProjectionLine::Ind => Projection::Ind,
         });
-        let exported = supervisor.run(move || match output {
-            Some(path) => to_file(&instance, &options, what, &path),
-            None => {
-                let mut out = WholeLines::default();
-                let exported = instance.export(&options, what, &mut out)?;
-                out.flush().map(|()| exported).map_err(|cause| Error::writing("the output", &cause))
-            }
+        let exported = session.run(move |context| match output {
+            Some(path) => to_file(context, what, &path),
+            None => write(context, what, &mut WholeLines::default(), "the output"),
         })?;
         console::note(summary(&exported));
         Ok(Exit::Done)
     }
 }
 
-pub fn to_file(
-    instance: &Instance,
-    options: &Options,
+fn write(
+    context: &Context,
     what: puzzlesat::Export,
-    path: &Path,
+    out: &mut dyn Write,
+    name: &str,
 ) -> Result<Exported> {
+    let failed = |cause| Error::writing(name, &cause);
+    let exported = context.run_with(&what, |event| {
+        if let Event::Bytes(bytes) = event {
+            out.write_all(bytes).map_err(failed)?;
+        }
+        Ok(ControlFlow::Continue(()))
+    })?;
+    out.flush().map_err(failed).map(|()| exported)
+}
+
+fn to_file(context: &Context, what: puzzlesat::Export, path: &Path) -> Result<Exported> {
+    let name = &path.display().to_string();
     // Clauses compress nearly as well at the fast levels, and these files are large.
     const LEVEL: u32 = 1;
-    let failed = |cause: io::Error| Error::writing(path.display(), &cause);
+    let failed = |cause: io::Error| Error::writing(name, &cause);
     let mut file = PendingFile::create(path)?;
     let exported;
     match path.extension().map(|extension| extension.to_ascii_lowercase()) {
         Some(extension) if extension == "gz" => {
             let mut packer = GzEncoder::new(&mut file, Compression::new(LEVEL + 2));
-            exported = instance.export(options, what, &mut packer)?;
+            exported = write(context, what, &mut packer, name)?;
             packer.finish().map_err(failed)?;
         }
         Some(extension) if extension == "xz" => {
             let mut packer =
                 XzWriter::new(&mut file, XzOptions::with_preset(LEVEL)).map_err(failed)?;
-            exported = instance.export(options, what, &mut packer)?;
+            exported = write(context, what, &mut packer, name)?;
             packer.finish().map_err(failed)?;
         }
-        _ => exported = instance.export(options, what, &mut file)?,
+        _ => exported = write(context, what, &mut file, name)?,
     }
     file.commit().map(|()| exported)
 }

@@ -3,9 +3,11 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use puzzlesat::request::{FamilyJob, LocalPath, Setup};
 use puzzlesat::{BenchmarkSet, Kind, Result};
 
 use super::arguments::{Limits, kind_parser};
+use super::session::Session;
 use super::supervisor::Supervisor;
 use super::{Exit, console};
 
@@ -46,9 +48,8 @@ impl Family {
         (set.kinds, set.grades, set.seed) = (self.kind, self.grades.map(usize::from), self.seed);
         set.hard = self.hard;
         let table = self.folder.join(BenchmarkSet::TABLE);
-        let supervisor = Supervisor::new(self.limits);
-        let budget = supervisor.budget().clone();
-        let cnfs = supervisor.run(move || set.write(&self.folder, &budget))?;
+        let session = Session::without_puzzle(Setup::default(), Supervisor::new(self.limits));
+        let cnfs = session.send(FamilyJob { set, folder: LocalPath(self.folder) })?;
         console::note(format!(
             "wrote {} and {}",
             console::counted(cnfs.len(), "CNF"),

@@ -3,10 +3,12 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use puzzlesat::request::{GenerateJob, MakeUniqueJob, Revised, Setup};
 use puzzlesat::scratch::check_output;
-use puzzlesat::{Difficulty, Error, Kind, Recipe, Result, Revision, Solutions, Source};
+use puzzlesat::{Difficulty, Kind, Recipe, Result, Solutions};
 
 use super::arguments::{Input, Limits, RuleFlags, kind_parser};
+use super::session::Session;
 use super::supervisor::Supervisor;
 use super::{Exit, console};
 
@@ -58,57 +60,36 @@ pub struct Generate {
     limits: Limits,
 }
 
-/// Reads `--size`.
-pub fn parse_size(text: &str) -> Result<Vec<usize>> {
-    let numbers = text.split(['x', 'X', '×', ',']).map(|number| number.trim().parse());
-    numbers.collect::<Result<_, _>>().map_err(|_| {
-        Error::input(format!("--size {text} is not numbers joined by x, such as 20x10"))
-    })
-}
-
 impl Generate {
     pub fn run(self) -> Result<Exit> {
         let output = self.output.clone().unwrap_or_else(|| "-".into());
-        self.from.iter().try_for_each(|draft| check_output(&output, &[draft]))?;
-        let supervisor = Supervisor::new(self.limits);
-        let (text, changes) = match self.from.clone() {
-            Some(draft) => self.revised(draft, &supervisor)?,
-            None => {
-                let (kind, recipe, budget) =
-                    (self.kind, self.recipe()?, supervisor.budget().clone());
-                (
-                    supervisor.run(move || Ok(kind.generate(&recipe, &budget)?.to_text()))?,
-                    Vec::new(),
-                )
-            }
+        let (mut setup, supervisor) = (Setup::default(), Supervisor::new(self.limits));
+        let Some(file) = self.from else {
+            setup.rules = self.rules.0.clone();
+            let job = GenerateJob { kind: self.kind, recipe: self.recipe(), size: self.size };
+            let session = Session::without_puzzle(setup, supervisor);
+            session.run(move |context| console::save(&output, &context.run(&job)?))?;
+            return Ok(Exit::Done);
         };
-        Source::check_size("this puzzle", text.len() as u64)?;
-        supervisor.run(move || console::save(&output, &text))?;
-        changes.into_iter().for_each(console::note);
+        check_output(&output, &[&file])?;
+        let draft = Input { file, kind: Some(self.kind), rules: self.rules };
+        let session = draft.session(setup, supervisor);
+        session.load()?;
+        let Revised { text, changes, .. } = session.send(MakeUniqueJob { seed: self.seed })?;
+        session.run(move |_| console::save(&output, &text))?;
+        changes.iter().for_each(console::note);
+        console::note(format!("one solution, after {}", console::counted(changes.len(), "change")));
         Ok(Exit::Done)
     }
 
-    fn recipe(&self) -> Result<Recipe> {
+    fn recipe(&self) -> Recipe {
         let mut recipe = Recipe::default();
-        recipe.size = self.size.as_deref().map(parse_size).transpose()?.unwrap_or_default();
-        (recipe.seed, recipe.rules) = (self.seed, self.rules.rules());
-        (recipe.tiles, recipe.difficulty) = (self.tiles, self.difficulty);
+        (recipe.seed, recipe.tiles, recipe.difficulty) = (self.seed, self.tiles, self.difficulty);
         recipe.solutions = match (self.unique, self.unsolvable) {
             (true, _) => Solutions::Unique,
             (_, true) => Solutions::None,
             _ => Solutions::Some,
         };
-        Ok(recipe)
-    }
-
-    /// The draft once it is unique, and what there is to tell of that.
-    fn revised(&self, file: PathBuf, supervisor: &Supervisor) -> Result<(String, Vec<String>)> {
-        let input = Input { file, kind: Some(self.kind), rules: self.rules.clone() };
-        let (draft, source) = input.load(supervisor)?;
-        let (seed, budget) = (self.seed, supervisor.budget().clone());
-        let Revision { instance, mut changes, .. } =
-            supervisor.run(move || draft.make_unique(seed, &budget))?;
-        changes.push(format!("one solution, after {}", console::counted(changes.len(), "change")));
-        Ok((instance.to_text_like(&source), changes))
+        recipe
     }
 }

@@ -1,12 +1,13 @@
 //! `puzzlesat hint`
 
-use std::io::{self, IsTerminal};
+use std::ops::ControlFlow;
 
 use clap::Args;
-use puzzlesat::{Difficulty, Instance, Options, Result, Tint};
+use puzzlesat::request::{Context, Event, HintJob, HintsJob};
+use puzzlesat::{Difficulty, Result, Tint};
 use serde_json::json;
 
-use super::arguments::{Input, Limits, LockFlag, Method};
+use super::arguments::Question;
 use super::supervisor::Supervisor;
 use super::{Exit, console};
 
@@ -25,27 +26,19 @@ pub struct Hint {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    lock: LockFlag,
-    #[command(flatten)]
-    input: Input,
-    #[command(flatten)]
-    method: Method,
-    #[command(flatten)]
-    limits: Limits,
+    question: Question,
 }
 
 impl Hint {
     pub fn run(self) -> Result<Exit> {
-        let mut supervisor = Supervisor::new(self.limits);
-        let options = self.method.options(supervisor.budget())?;
-        let (instance, _) = self.input.load(&supervisor)?;
-        let options = self.lock.added_to(options, &instance)?;
-        if !self.all {
-            return self.print(&supervisor.run(move || instance.hint(&options))?);
-        } else if io::stdout().is_terminal() {
-            supervisor = supervisor.without_progress();
+        let supervisor = Supervisor::new(self.question.limits);
+        let supervisor = if self.all { supervisor.for_streaming() } else { supervisor };
+        let session = self.question.session_under(supervisor);
+        session.load()?;
+        if self.all {
+            return session.run(move |context| self.print_all(context));
         }
-        supervisor.run(move || self.walk(&instance, &options))
+        self.print(&session.send(HintJob {})?)
     }
 
     fn print(&self, hint: &puzzlesat::Hint) -> Result<Exit> {
@@ -64,18 +57,16 @@ impl Hint {
         }
     }
 
-    fn walk(&self, instance: &Instance, options: &Options) -> Result<Exit> {
+    fn print_all(&self, context: &Context) -> Result<Exit> {
         let mut closing = None;
-        let grade = instance.hints(options, |hint| {
-            if hint.choice.is_none() {
-                closing = Some(hint.clone());
-            } else if let Err(error) =
-                self.line(hint).and_then(|line| console::stream(line.as_bytes()))
-            {
-                options.budget.stop_at(error);
+        let grade = context.run_with(&HintsJob::default(), |event| {
+            match event {
+                Event::Hint(hint) if hint.choice.is_none() => closing = Some(hint.clone()),
+                Event::Hint(hint) => console::stream(self.line(hint)?.as_bytes())?,
+                _ => {}
             }
+            Ok(ControlFlow::Continue(()))
         })?;
-        options.budget.check()?;
         match (grade, closing) {
             (None, Some(undo)) => self.print(&undo),
             (grade, open) => console::print(&self.grade(grade, open)?).map(|()| Exit::Done),

@@ -13,14 +13,17 @@ mod export;
 mod family;
 mod generate;
 mod hint;
+mod limits;
 mod manual;
 mod proof;
 #[cfg(feature = "serve")]
 mod serve;
+mod session;
 mod show;
 mod solve;
 mod supervisor;
 mod verify;
+mod worker;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use puzzlesat::{ErrorKind, Result};

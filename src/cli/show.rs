@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use itertools::Itertools;
+use puzzlesat::request::{Context, Form, SettingJob, Setup, ShowJob};
 use puzzlesat::scratch::check_picture;
-use puzzlesat::{Error, ErrorKind, Instance, Result, Tint, Value};
+use puzzlesat::{Error, Instance, Result, Tint};
 
 use super::arguments::{Input, Limits};
 use super::supervisor::Supervisor;
@@ -49,23 +49,26 @@ pub struct Show {
 impl Show {
     pub fn run(self) -> Result<Exit> {
         self.svg.iter().try_for_each(|path| check_picture(path, &[&self.input.file]))?;
-        let supervisor = Supervisor::new(self.limits);
-        let (instance, _) = self.input.load(&supervisor)?;
-        let budget = supervisor.budget().clone();
-        supervisor.run(move || {
-            let setting = self.setting(&instance)?;
-            match &self.svg {
-                Some(path) => console::save(path, &instance.svg(setting.as_ref(), &budget)?),
-                None if self.dot => console::print(&instance.dot(setting.as_ref())?),
-                None if self.grid => console::print(&instance.to_grid()?),
-                None if self.json => console::print(&as_lines(&instance.to_json()?)),
-                None => console::print(&as_text(&instance, setting.as_ref())?),
-            }
+        let session = self.input.session(Setup::default(), Supervisor::new(self.limits));
+        let values = self.values(&session.load()?)?;
+        session.run(move |context| {
+            let path = self.svg.as_deref().unwrap_or("-".as_ref());
+            console::save(path, &show(context, self.form(), values)?)
         })?;
         Ok(Exit::Done)
     }
 
-    fn setting(&self, instance: &Instance) -> Result<Option<Value>> {
+    fn form(&self) -> Form {
+        match self.svg {
+            Some(_) => Form::Svg,
+            None if self.dot => Form::Dot,
+            None if self.grid => Form::Grid,
+            None if self.json => Form::Json,
+            None => Form::Terminal(console::style()),
+        }
+    }
+
+    fn values(&self, instance: &Instance) -> Result<Option<Vec<u32>>> {
         let (key, list) = match (&self.spins, &self.turns) {
             (Some(list), _) => ("spins", list),
             (_, Some(list)) => ("turns", list),
@@ -83,32 +86,19 @@ impl Show {
             word.parse()
                 .map_err(|_| Error::input(format!("--{key} takes numbers from 0, not \"{word}\"")))
         };
-        let values: Vec<u32> =
-            words.filter(|word| !word.is_empty()).map(number).collect::<Result<_>>()?;
-        instance.setting(&values).map(Some)
+        words.filter(|word| !word.is_empty()).map(number).collect::<Result<_>>().map(Some)
     }
 }
 
-/// A line for each key, and for each junction, pipe, pair or dial.
-fn as_lines(puzzle: &Value) -> String {
-    let field = |(key, value): (&String, &Value)| match value.as_array() {
-        Some(items) if items.iter().any(|item| !item.is_number()) => {
-            format!("  \"{key}\": [\n    {}\n  ]", items.iter().format(",\n    "))
-        }
-        _ => format!("  \"{key}\": {value}"),
-    };
-    format!("{{\n{}\n}}\n", puzzle.as_object().into_iter().flatten().map(field).format(",\n"))
-}
-
-fn as_text(instance: &Instance, setting: Option<&Value>) -> Result<String> {
-    let style = console::style();
-    let verdict = match setting.map(|setting| instance.check(setting)) {
+fn show(context: &Context, form: Form, values: Option<Vec<u32>>) -> Result<String> {
+    let tried = values.map(|values| context.run(&SettingJob { values, form: None })).transpose()?;
+    let solution = tried.as_ref().map(|tried| tried.solution.clone());
+    let shown = context.run(&ShowJob { form, solution })?;
+    let Form::Terminal(style) = form else { return Ok(shown) };
+    let verdict = match tried.map(|tried| tried.fault) {
         None => String::new(),
-        Some(Ok(_)) => style.paint(Tint::Good, "This is a solution.") + "\n\n",
-        Some(Err(fault)) if fault.kind() == ErrorKind::Wrong => {
-            format!("{} {fault}.\n\n", style.paint(Tint::Bad, "Not a solution:"))
-        }
-        Some(Err(error)) => return Err(error),
+        Some(None) => style.paint(Tint::Good, "This is a solution.") + "\n\n",
+        Some(Some(fault)) => format!("{} {fault}.\n\n", style.paint(Tint::Bad, "Not a solution:")),
     };
-    Ok(format!("{verdict}{}\n", instance.describe(setting, &style)?.trim_end()))
+    Ok(format!("{verdict}{}\n", shown.trim_end()))
 }

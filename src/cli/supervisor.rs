@@ -3,18 +3,19 @@
 //! The job runs on a thread of its own. At a limit it is asked to stop; if it has not a moment
 //! later, it is left behind, and the command prints what is known and exits.
 
+use std::io::IsTerminal;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Arc, LazyLock};
-use std::thread;
 use std::time::{Duration, Instant};
 
 use indicatif::ProgressBar;
+use puzzlesat::request::Task;
 use puzzlesat::{Budget, Cause, Error, Result, machine, scratch};
 use signal_hook::{consts, flag, low_level};
 
-use super::arguments::Limits;
 use super::console::stdout;
+use super::limits::Limits;
 use super::{Exit, allocator, console};
 
 const TICK: Duration = Duration::from_millis(20);
@@ -22,7 +23,7 @@ const SHORTEST_TICK: Duration = Duration::from_millis(1);
 const FASTEST_BYTES_PER_MILLISECOND: u64 = 4 << 20;
 const GRACE: Duration = Duration::from_millis(200);
 const QUIET_START: Duration = Duration::from_secs(1);
-const STACK_BYTES: usize = 16 << 20;
+const BETWEEN_MESSAGES: Duration = Duration::from_millis(250);
 
 struct Signals {
     received: Arc<AtomicUsize>,
@@ -78,11 +79,21 @@ pub fn exit(status: Exit) -> ! {
     std::process::exit(status as i32)
 }
 
+/// How the progress of long work is shown.
+#[derive(Clone, Copy, PartialEq)]
+pub enum ProgressDisplay {
+    /// On standard error, if that is a terminal.
+    Spinner,
+    /// To the parent of a worker.
+    Messages,
+    Hidden,
+}
+
 pub struct Supervisor {
     limits: Limits,
     started: Instant,
     budget: Budget,
-    shows_progress: bool,
+    display: ProgressDisplay,
     watches_memory: bool,
     grace: Duration,
 }
@@ -99,15 +110,19 @@ impl Supervisor {
             limits,
             started: Instant::now(),
             budget,
-            shows_progress: true,
+            display: ProgressDisplay::Spinner,
             watches_memory: true,
             grace: GRACE,
         }
     }
 
-    /// For a job that writes to the terminal as it goes.
-    pub fn without_progress(self) -> Self {
-        Self { shows_progress: false, ..self }
+    pub fn showing(self, display: ProgressDisplay) -> Self {
+        Self { display, ..self }
+    }
+
+    /// For a job that prints as it goes, which a spinner on the same terminal would garble.
+    pub fn for_streaming(self) -> Self {
+        if std::io::stdout().is_terminal() { self.showing(ProgressDisplay::Hidden) } else { self }
     }
 
     /// For a job that takes longer to stop in good order.
@@ -118,8 +133,9 @@ impl Supervisor {
     /// For a job that holds processes of its own to the limits, and needs time to end them. Only a
     /// signal stops it.
     pub fn of_workers(limits: Limits) -> Self {
-        let supervisor =
-            Self::new(Limits { timeout: None, ..limits }).without_progress().with_grace(GRACE * 10);
+        let supervisor = Self::new(Limits { timeout: None, ..limits })
+            .showing(ProgressDisplay::Hidden)
+            .with_grace(GRACE * 10);
         Self { limits: Limits::default(), watches_memory: false, ..supervisor }
     }
 
@@ -127,7 +143,7 @@ impl Supervisor {
         &self.budget
     }
 
-    pub fn elapsed(&self) -> Duration {
+    fn elapsed(&self) -> Duration {
         self.started.elapsed()
     }
 
@@ -147,13 +163,9 @@ impl Supervisor {
         self.budget.check()?;
         catch_signals();
         let (sender, receiver) = mpsc::channel();
-        let worker =
-            thread::Builder::new().stack_size(STACK_BYTES).spawn(move || sender.send(job()).ok());
-        worker.map_err(|cause| {
-            Error::limit(format!("the system's limits allow no thread: {cause}"))
-        })?;
+        puzzlesat::os::spawn(move || _ = sender.send(job()))?;
         let (begun, mut spinner) = (Instant::now(), None);
-        let mut held = 0;
+        let (mut held, mut next_message) = (0, BETWEEN_MESSAGES);
         let outcome = loop {
             match receiver.recv_timeout(self.pause(held)) {
                 Ok(outcome) => break Some(outcome),
@@ -173,8 +185,15 @@ impl Supervisor {
             if begun.elapsed() >= time {
                 break None;
             }
-            if self.shows_progress && self.elapsed() >= QUIET_START {
-                self.show_progress(spinner.get_or_insert_with(ProgressBar::new_spinner));
+            match self.display {
+                ProgressDisplay::Spinner if self.elapsed() >= QUIET_START => {
+                    self.show_progress(spinner.get_or_insert_with(ProgressBar::new_spinner));
+                }
+                ProgressDisplay::Messages if self.elapsed() >= next_message => {
+                    Task::tell_progress(&self.budget).ok();
+                    next_message = self.elapsed() + BETWEEN_MESSAGES;
+                }
+                _ => {}
             }
         };
         spinner.inspect(ProgressBar::finish_and_clear);
@@ -189,7 +208,9 @@ impl Supervisor {
 
     /// How long to wait before looking again: too short a time to fill the memory that is left.
     fn pause(&self, held: u64) -> Duration {
-        let left = self.limits.memory.map_or(u64::MAX, |limit| limit.0.saturating_sub(held));
+        // Asking the system for its limit would delay the smallest jobs, which end within one pause.
+        let given = self.limits.memory.map_or(u64::MAX, |limit| limit.0);
+        let left = if held == 0 { given } else { self.budget.memory().saturating_sub(held) };
         Duration::from_millis(left / FASTEST_BYTES_PER_MILLISECOND).clamp(SHORTEST_TICK, TICK)
     }
 

@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use puzzlesat::{Budget, ErrorKind, Result, StoredResult, Tint, Verified, plain};
+use puzzlesat::request::{LocalPath, Setup, VerifyJob};
+use puzzlesat::{ErrorKind, Result, Solver, Tint, Verified, plain};
 use serde_json::json;
 
-use super::arguments::{Input, Limits, read, refuse_two_standard_inputs};
+use super::arguments::{Input, Limits, refuse_two_standard_inputs};
 use super::supervisor::Supervisor;
 use super::{Exit, console};
 
@@ -20,6 +21,9 @@ pub struct Verify {
     /// Check the certificate in this folder too
     #[arg(long, value_name = "DIR")]
     proof: Option<PathBuf>,
+    /// The solver that refutes the formula afresh, if the certificate's is of an earlier release
+    #[arg(long, value_name = "S", requires = "proof")]
+    solver: Option<Solver>,
     /// Print what was established as one JSON object
     #[arg(long)]
     json: bool,
@@ -35,37 +39,32 @@ pub struct Verify {
 impl Verify {
     pub fn run(self) -> Result<Exit> {
         refuse_two_standard_inputs(&self.input.file, &self.result)?;
-        let supervisor = Supervisor::new(self.limits);
-        let (budget, json) = (supervisor.budget().clone(), self.json);
-        let outcome = supervisor.run(move || self.verify(&budget));
+        let mut setup = Setup::default();
+        setup.solver = self.solver.as_ref().map(Solver::to_string);
+        let session = self.input.session(setup, Supervisor::new(self.limits));
+        let job = VerifyJob { result: LocalPath(self.result), proof: self.proof.map(LocalPath) };
+        let (outcome, json) = (session.send(job), self.json);
         match &outcome {
             Ok(verified) if json => console::print(&console::json_line(verified)?)?,
             Ok(verified) => console::print(&as_text(verified))?,
             Err(error) if json && [ErrorKind::Wrong, ErrorKind::Limit].contains(&error.kind()) => {
                 // A limit leaves open whether the result is valid.
                 let valid = (error.kind() == ErrorKind::Wrong).then_some(false);
-                let failure = json!({"valid": valid, "proved": null, "basis": null, "reason": error.message()});
+                let failure = json!({"valid": valid, "proved": null, "basis": null, "reason": console::with_flags(error.message())});
                 console::print(&console::json_line(&failure)?)?;
             }
             Err(_) => {}
         }
         outcome.map(|_| Exit::Done)
     }
-
-    fn verify(&self, budget: &Budget) -> Result<Verified> {
-        budget.phase("reading");
-        let result = StoredResult::read(&read(&self.result)?)?;
-        let source = read(&self.input.file)?;
-        let instance = result.instance(&source, self.input.kind, &self.input.rules.rules())?;
-        source.take_warnings().into_iter().for_each(console::warning);
-        result.verify(&instance, self.proof.as_deref(), budget)
-    }
 }
 
 fn as_text(verified: &Verified) -> String {
     let style = console::style();
     let lines = |tint, label: &str, facts: &[String]| -> String {
-        let line = |fact: &String| format!("{} {}\n", style.paint(tint, label), plain(fact));
+        let line = |fact: &String| {
+            format!("{} {}\n", style.paint(tint, label), console::with_flags(&plain(fact)))
+        };
         facts.iter().map(line).collect()
     };
     let rules = Some(verified.rules.to_string()).filter(|rules| !rules.is_empty());

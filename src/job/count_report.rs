@@ -21,6 +21,9 @@ pub struct CountReport {
     pub puzzle: Option<&'static str>,
     /// The rules in force.
     pub rules: Rules,
+    /// What a solution must achieve, where that depends on the file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub goal: Option<String>,
     /// The choices that were held. All else is about the solutions that keep them.
     #[serde(skip_serializing_if = "Locks::is_empty")]
     pub locks: Locks,
@@ -93,6 +96,7 @@ impl CountReport {
             format: FORMAT,
             puzzle: None,
             rules: Rules::new(),
+            goal: None,
             unique: (count.bits() > 1 || exact && whole).then_some(count.bits() == 1),
             count,
             exact,

@@ -15,7 +15,7 @@ use crate::{Cost, Error, Result, Rules, Source};
 /// [`Report`](super::Report).
 #[derive(Clone)]
 pub struct Instance {
-    pub(super) puzzle: SharedPuzzle,
+    pub(crate) puzzle: SharedPuzzle,
     /// How long it took to read.
     pub(super) parsing: Duration,
     /// Whether its kind was told from its text, and not named by the caller.
@@ -115,7 +115,7 @@ impl Instance {
         self.solution_from(values)?.to_value()
     }
 
-    pub(super) fn solution_from(&self, values: &[u32]) -> Result<Solution> {
+    pub(crate) fn solution_from(&self, values: &[u32]) -> Result<Solution> {
         let choices = choices_of(&*self.puzzle)?;
         let (all, noun, key) = (choices.all(), choices.noun(), choices.key());
         if values.len() != all.choices() {

@@ -1,5 +1,7 @@
 //! The list of built-in puzzles.
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
 use super::{Cnf, Instance};
 use crate::input::json::suggest;
 use crate::kinds::{blizzard, crucible, dials, elevator, valves};
@@ -79,7 +81,7 @@ impl Kind {
         rules.applicable(self.rules)
     }
 
-    pub(super) fn has_slices(&self) -> bool {
+    pub(crate) fn has_slices(&self) -> bool {
         self.encodings.contains(&EncodingKind::Slices.name())
     }
 
@@ -130,5 +132,18 @@ impl Cnf {
     /// The puzzle in the header, read as `kind`.
     pub fn instance_of(&self, kind: Kind) -> Result<Instance> {
         kind.parse(&self.puzzle_source(), &self.header.rules)
+    }
+}
+
+/// In JSON a kind is its name.
+impl Serialize for Kind {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name)
+    }
+}
+
+impl<'de> Deserialize<'de> for Kind {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::named(&String::deserialize(deserializer)?).map_err(de::Error::custom)
     }
 }

@@ -3,7 +3,6 @@
 mod backbone;
 mod benchmark_set;
 mod cnf;
-pub mod compare;
 mod count;
 mod count_report;
 mod decode;

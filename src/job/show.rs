@@ -30,11 +30,6 @@ impl Instance {
         self.puzzle.describe(solution.map(Solution::from).as_ref(), style)
     }
 
-    /// [`describe`](Self::describe) for a solution in any form.
-    pub fn describe_solution(&self, solution: &Solution, style: &Style) -> Result<String> {
-        self.puzzle.describe(Some(solution), style)
-    }
-
     /// The puzzle, with a solution or a setting, as an SVG document.
     pub fn svg(&self, solution: Option<&Value>, budget: &Budget) -> Result<String> {
         budget.phase("drawing");

@@ -1,13 +1,22 @@
-//! Dealing with the operating system: limits, child processes and files written whole.
+//! All that touches the machine: the clock, memory, threads, files and processes.
+//!
+//! It is public for the `puzzlesat` command's sake only, and is no part of the stable API.
 
-pub mod budget;
+pub(crate) mod budget;
 mod cgroup;
 mod cleanup;
 mod clock;
+mod input;
 pub mod machine;
 mod output;
-pub mod parallel;
+pub(crate) mod parallel;
 mod process;
 pub mod scratch;
+mod worker;
 
 pub use clock::Stopwatch;
+pub(crate) use input::InputFile;
+pub use machine::*;
+pub use parallel::spawn;
+pub use scratch::*;
+pub(crate) use worker::{spawn_worker, write_scratch_file};

@@ -7,6 +7,7 @@
 //! says that `at(3, 5, 17)` to `at(3, 5, 19)` are the variables 1001 to 1003, and that
 //! `at(3, 5, 22)` is the next one, 1004.
 
+use serde::{Deserialize, Serialize};
 use std::io::{self, BufRead, Read, Write};
 
 use itertools::Itertools;
@@ -62,7 +63,8 @@ fn write_wrapped(
 }
 
 /// How to list the variables that a model counter is to count on. Tools refuse a file with both.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Projection {
     /// `c p show`, for model counters. It follows the `p cnf` line, as DPMC requires.

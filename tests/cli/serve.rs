@@ -175,7 +175,7 @@ fn a_job_names_no_path_and_no_program() {
     }
     assert!(!server.desk.path("made").exists());
     assert_eq!(
-        server.ask(&json!({"job": "read", "text": "123\n45\n678"}))["error"]["place"]["line"],
+        server.ask(&json!({"job": "read", "text": "123\n45\n678"}))["error"]["location"]["line"],
         2
     );
 }

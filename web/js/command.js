@@ -1,10 +1,10 @@
 // The command line that does what the page has just done.
 
 import { button, element, fill } from "./dom.js";
-import { draft } from "./store.js";
+import { draft, setup } from "./store.js";
 
-/** The rules that are flags without a value. */
-export const SWITCHES = ["bottom_first", "outermost_first", "row_per_column"];
+/** @param {string} name */
+export const ruleNamed = (name) => setup.rules.find((rule) => rule.name === name);
 
 /** @typedef {string | false | null | undefined} Word */
 
@@ -16,7 +16,7 @@ const quoted = (word) =>
 export function ruleFlags(rules) {
   return Object.entries(rules).flatMap(([name, value]) => {
     const flag = `--${name.replaceAll("_", "-")}`;
-    return SWITCHES.includes(name) ? [flag] : [flag, String(value)];
+    return ruleNamed(name)?.kind.type === "switch" ? [flag] : [flag, String(value)];
   });
 }
 

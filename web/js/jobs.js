@@ -20,10 +20,10 @@ const RETRIES = 5;
 const running = new Set();
 
 export class JobError extends Error {
-  /** @param {{message: string, place?: Place}} error */
-  constructor({ message, place }) {
+  /** @param {{message: string, location?: Place}} error */
+  constructor({ message, location }) {
     super(message);
-    this.place = place;
+    this.place = location;
   }
 }
 
@@ -123,7 +123,7 @@ async function post(job, signal) {
 }
 
 /**
- * Reads lines of progress up to the result. A result that names a file gets its bytes as `content`.
+ * Reads a job's messages up to its result. A job that writes a file gives that instead.
  * @param {object} job
  * @param {AbortSignal} signal
  * @param {(progress: Progress) => void} onProgress
@@ -131,22 +131,27 @@ async function post(job, signal) {
 async function request(job, signal, onProgress) {
   const reader = (await post(job, signal)).body?.getReader();
   /** @type {Uint8Array<ArrayBuffer>[]} */
-  const pieces = [];
+  const file = [];
   const decoder = new TextDecoder();
-  let [line, result] = ["", /** @type {any} */ (undefined)];
+  let [line, bytesDue] = ["", 0];
   for (let piece; (piece = (await reader?.read())?.value);) {
-    for (let end; result === undefined && (end = piece.indexOf(NEWLINE)) >= 0; line = "") {
-      const message = JSON.parse(line + decoder.decode(piece.subarray(0, end)) || "{}");
-      piece = piece.subarray(end + 1);
+    while (piece.length > 0) {
+      if (bytesDue > 0) {
+        const bytes = piece.subarray(0, bytesDue);
+        file.push(bytes);
+        [piece, bytesDue] = [piece.subarray(bytes.length), bytesDue - bytes.length];
+        continue;
+      }
+      const end = piece.indexOf(NEWLINE) + 1 || piece.length;
+      line += decoder.decode(piece.subarray(0, end), { stream: true });
+      piece = piece.subarray(end);
+      if (!line.endsWith("\n")) break;
+      const message = JSON.parse(line.trim() || "{}");
+      [line, bytesDue] = ["", message.bytes ?? 0];
       if (message.error) throw new JobError(message.error);
       if (message.progress) onProgress(message.progress);
-      result = message.result;
+      if ("result" in message) return file.length > 0 ? new Blob(file) : message.result;
     }
-    if (result === undefined) line += decoder.decode(piece, { stream: true });
-    else if (result?.file) pieces.push(piece);
-    else return result;
   }
-  const content = new Blob(pieces);
-  if (content.size !== result?.bytes) throw new JobError({ message: "the answer was cut short" });
-  return { ...result, content };
+  throw new JobError({ message: "the answer was cut short" });
 }

@@ -16,7 +16,16 @@
  * @property {string | null} cost_unit
  * @property {string[]} warnings
  * @property {{noun: string, key: string, labels: string[], values: number[]} | null} choices
- * @property {import("./tiles.js").Maze | null} maze
+ * @property {import("./tiles.js").Maze | null} json The JSON form, which the page reads only for a maze.
+ */
+
+/**
+ * A row of the library's table of rules.
+ * @typedef {object} Rule
+ * @property {string} name
+ * @property {{type: string, min?: number, max?: number}} kind
+ * @property {number | null} default
+ * @property {string} help
  */
 
 /** @typedef {{values: number[], locked: number[]}} Game */
@@ -25,6 +34,7 @@
  * @typedef {object} Setup
  * @property {Draft | null} opening
  * @property {{name: string, rules: string[], encodings: string[]}[]} kinds
+ * @property {Rule[]} rules
  * @property {string[]} solvers
  * @property {{name: string, text: string}[]} examples
  */

@@ -5,7 +5,6 @@ mod files;
 mod plot;
 mod table;
 
-use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -14,13 +13,14 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressStyle};
 use itertools::Itertools;
-use puzzlesat::compare::{self, Comparison, Row, Task};
+use puzzlesat::compare::{self, Comparison, Row};
+use puzzlesat::request::Task;
 use puzzlesat::scratch::check_output;
-use puzzlesat::{Budget, EncodingKind, Engine, Error, Kind, Result, Solver, plain};
+use puzzlesat::{Budget, EncodingKind, Engine, Kind, Result, Solver, plain};
 
 use super::arguments::{Limits, RuleFlags, engine_parser, kind_parser};
 use super::supervisor::Supervisor;
-use super::{Exit, console};
+use super::{Exit, console, worker};
 use plot::{By, Plot};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(300);
@@ -54,7 +54,10 @@ pub struct Compare {
     /// An encoding to run; may be repeated [default: tuned]
     #[arg(long, value_name = "NAME", value_parser = encoding_parser())]
     encoding: Vec<EncodingKind>,
-    /// Give the engines the entire maze, without first settling what local reasoning forces
+    /// Preprocess a maze first, as `solve` does; the engines then get only what that leaves
+    #[arg(long, overrides_with = "no_settle")]
+    settle: bool,
+    /// Give each engine the entire maze, which is the default
     #[arg(long)]
     no_settle: bool,
     /// Report the median of N runs
@@ -89,7 +92,7 @@ fn encoding_parser() -> impl TypedValueParser<Value = EncodingKind> {
 impl Compare {
     pub fn run(self) -> Result<Exit> {
         if let Some(task) = self.task {
-            return work(task, self.limits).map(|()| Exit::Done);
+            return worker::run(task);
         }
         let supervisor = Supervisor::of_workers(self.limits);
         let comparison = self.comparison(supervisor.budget())?;
@@ -97,24 +100,15 @@ impl Compare {
     }
 
     fn comparison(&self, budget: &Budget) -> Result<Comparison> {
-        let program = std::env::current_exe()
-            .map_err(|cause| Error::machine(format!("cannot find this program's file: {cause}")))?;
-        let timeout = self.limits.timeout.unwrap_or(DEFAULT_TIMEOUT);
-        let arguments = [
-            Some("compare".to_owned()),
-            Some(format!("--timeout={}", timeout.as_secs_f64())),
-            self.limits.memory.map(|size| format!("--memory={}", size.0)),
-            Some("--task".to_owned()),
-        ];
-        let arguments = arguments.into_iter().flatten().map(OsString::from);
-        let mut comparison = Comparison::new([program.into()].into_iter().chain(arguments));
+        let mut comparison = Comparison::new(worker::command_line("compare")?);
         comparison.engines.clone_from(&self.engine);
         comparison.solvers.clone_from(&self.solver);
         comparison.encodings.clone_from(&self.encoding);
-        (comparison.kind, comparison.rules) = (self.kind, self.rules.rules());
-        comparison.settle = !self.no_settle;
+        (comparison.kind, comparison.rules) = (self.kind, self.rules.0.clone());
+        comparison.settle = self.settle;
         (comparison.runs, comparison.keep_solutions) = (self.runs, self.json);
-        (comparison.timeout, comparison.budget) = (timeout, budget.clone());
+        comparison.timeout = self.limits.timeout.unwrap_or(DEFAULT_TIMEOUT);
+        comparison.budget = budget.clone();
         Ok(comparison)
     }
 
@@ -173,21 +167,13 @@ impl Compare {
             }
             compared.warnings.iter().for_each(console::warning);
             for row in compared.rows.iter_mut().filter(|_| self.json) {
+                row.report.reason = row.report.reason.as_deref().map(console::with_flags);
                 console::stream((row.to_json() + "\n").as_bytes())?;
                 row.forget_solution();
             }
             Ok(Some(compared.rows))
         })
     }
-}
-
-/// The whole life of a row's process.
-fn work(task: Task, limits: Limits) -> Result<()> {
-    let supervisor = Supervisor::new(limits);
-    let (job, budget) = (task.clone(), supervisor.budget().clone());
-    supervisor
-        .run(move || job.run(&budget))
-        .or_else(|error| task.give_up(supervisor.budget(), error))
 }
 
 fn progress_bar(files: usize) -> ProgressBar {

@@ -8,9 +8,10 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use anstream::{AutoStream, ColorChoice};
+pub use puzzlesat::rough;
 use puzzlesat::scratch::PendingFile;
 pub use puzzlesat::scratch::is_standard_stream;
-use puzzlesat::{BigUint, Error, ErrorKind, Result, Style, Tint};
+use puzzlesat::{Error, ErrorKind, Result, Style, Tint};
 use serde::Serialize;
 
 pub use self::flags::{learn_flags, with_flags};
@@ -50,13 +51,6 @@ pub fn json_line(value: &impl Serialize) -> Result<String> {
     Ok(json + "\n")
 }
 
-/// Under `--json`, prints `object` if the error that is about to end the command is a limit.
-pub fn json_at_limit<T: Serialize>(json: bool, error: &Error, object: impl FnOnce() -> T) {
-    if json && error.kind() == ErrorKind::Limit {
-        json_line(&object()).and_then(|line| print(&line)).unwrap_or_else(self::error);
-    }
-}
-
 /// Writes a whole file or none of it; `-` is standard output.
 pub fn save(path: &Path, text: &str) -> Result<()> {
     if is_standard_stream(path) {
@@ -81,15 +75,6 @@ pub fn warning(message: impl Display) {
 
 pub fn error(message: impl Display) {
     tell(Tint::Bad, "error:", message);
-}
-
-/// A number in full if it is short, else as `1.23e45`, rounded down.
-pub fn rough(number: &BigUint) -> String {
-    let digits = number.to_string();
-    match digits.len() {
-        ..=15 => digits,
-        length => format!("{}.{}e{}", &digits[..1], &digits[1..3], length - 1),
-    }
 }
 
 /// A time with three digits and a fitting unit.

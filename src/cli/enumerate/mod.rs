@@ -7,11 +7,12 @@ use std::io::{self, IsTerminal};
 use std::ops::ControlFlow;
 
 use clap::Args;
-use puzzlesat::{ErrorKind, Instance, Options, Result};
+use puzzlesat::request::{Context, EnumerateJob, Event, SampleJob};
+use puzzlesat::{ErrorKind, Instance, Result};
 
 use self::forms::{cube_as_json, cube_as_text, picture, push_values};
 use self::lines::Lines;
-use super::arguments::{Input, Limits, LockFlag, Method, ScopeFlags};
+use super::arguments::{Question, ScopeFlags};
 use super::supervisor::Supervisor;
 use super::{Exit, answer, console};
 
@@ -44,38 +45,27 @@ pub struct Enumerate {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    lock: LockFlag,
-    #[command(flatten)]
     scope: ScopeFlags,
     #[command(flatten)]
-    input: Input,
-    #[command(flatten)]
-    method: Method,
-    #[command(flatten)]
-    limits: Limits,
+    question: Question,
 }
 
 impl Enumerate {
     pub fn run(self) -> Result<Exit> {
-        let mut supervisor = Supervisor::new(self.limits);
-        if io::stdout().is_terminal() {
-            supervisor = supervisor.without_progress();
-        }
-        let options = self.method.options(supervisor.budget())?;
-        let (instance, _) = self.input.load(&supervisor)?;
-        let options = self.lock.added_to(options, &instance)?;
-        let is_locked = !options.locks.is_empty();
+        let supervisor = Supervisor::new(self.question.limits).for_streaming();
+        let session = self.question.session_under(supervisor);
+        session.load()?;
+        let is_locked = !session.context().options()?.locks.is_empty();
         let whole = self.scope.scope().shard.is_whole();
-        let listed = instance.clone();
-        match supervisor.run(move || self.list(&listed, &options)) {
+        match session.run(move |context| self.list(context)) {
             Ok(0) if whole && is_locked => {
                 console::note(format!("no solution keeps these locks. {}", answer::ABOUT_LOCKS));
                 Ok(Exit::NoSolution)
             }
             Ok(0) if whole => {
+                let why = answer::explanation_text(&session)?;
                 console::note("the puzzle has no solution");
-                answer::explanation_text(&instance, &supervisor)?
-                    .inspect(|text| console::note(text.trim_end()));
+                why.inspect(|text| console::note(text.trim_end()));
                 Ok(Exit::NoSolution)
             }
             Ok(_) => Ok(Exit::Done),
@@ -93,7 +83,8 @@ impl Enumerate {
     }
 
     /// Gives the number of lines printed.
-    fn list(&self, instance: &Instance, options: &Options) -> Result<u64> {
+    fn list(&self, context: &Context) -> Result<u64> {
+        let instance = context.instance()?;
         let names = instance.choice_names()?;
         let (scope, lines) = (self.scope.scope(), Lines::new(self.limit));
         let opening = format!("{{\"{}\":[", names.key);
@@ -112,28 +103,36 @@ impl Enumerate {
                 out.extend_from_slice(if uniform { b"]}" } else { b"],\"uniform\":false}" });
             }
         };
-        let outcome = match self.sample {
-            Some(draws) => instance.sample(options, scope, self.scope.sampling(), draws, |draw| {
-                if !draw.uniform && lines.batch().is_first() {
-                    console::warning(
-                        "the exact count is out of reach, so the draws are only approximately \
-                         uniform; a wider --beam brings them closer",
-                    );
+        let print = |event: Event| {
+            let mut batch = lines.batch();
+            match event {
+                Event::Draw(draw) => {
+                    if !draw.uniform && batch.is_first() {
+                        console::warning(
+                            "the exact count is out of reach, so the draws are only approximately \
+                             uniform; a wider --beam brings them closer",
+                        );
+                    }
+                    Ok(batch.push(|out| write(out, &draw.values, draw.uniform)))
                 }
-                lines.batch().push(|out| write(out, &draw.values, draw.uniform))
-            }),
-            None if self.cubes => instance.enumerate(options, scope, |cube| {
-                let form = if self.json { cube_as_json } else { cube_as_text };
-                lines.batch().push(|out| out.extend(form(&names, cube).bytes()))
-            }),
-            None => instance.enumerate(options, scope, |cube| {
-                let mut batch = lines.batch();
-                let expanded = cube.expand(|values| {
-                    options.budget.check().map_err(|limit| batch.fail(limit))?;
-                    batch.push(|out| write(out, values, true)).continue_value().ok_or(())
-                });
-                expanded.map_or(ControlFlow::Break(()), ControlFlow::Continue)
-            }),
+                Event::Cube(cube) if self.cubes => {
+                    let form = if self.json { cube_as_json } else { cube_as_text };
+                    Ok(batch.push(|out| out.extend(form(&names, cube).bytes())))
+                }
+                Event::Cube(cube) => {
+                    let expanded = cube.expand(|values| {
+                        context.budget().check().map_err(|limit| batch.fail(limit))?;
+                        batch.push(|out| write(out, values, true)).continue_value().ok_or(())
+                    });
+                    Ok(expanded.map_or(ControlFlow::Break(()), ControlFlow::Continue))
+                }
+                _ => Ok(ControlFlow::Continue(())),
+            }
+        };
+        let outcome = match self.sample {
+            Some(draws) => context
+                .run_with(&SampleJob { scope, sampling: self.scope.sampling(), draws }, print),
+            None => context.run_with(&EnumerateJob { scope }, print),
         };
         lines.finish().and_then(|printed| outcome.map(|()| printed))
     }

@@ -3,11 +3,8 @@
 
 mod assets;
 mod guard;
-mod job;
 mod runner;
 mod server;
-mod solvers;
-mod worker;
 
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::PathBuf;
@@ -15,11 +12,12 @@ use std::thread;
 use std::time::Duration;
 
 use clap::Args;
+use puzzlesat::request::{LocalPath, Task};
 use puzzlesat::{Error, Kind, Result};
 use serde_json::json;
 
-use super::arguments::{Limits, RuleFlags, kind_parser, read};
-use super::{Exit, console, supervisor};
+use super::arguments::{Limits, RuleFlags, kind_parser};
+use super::{Exit, console, supervisor, worker};
 
 /// Design, play and compare puzzles in a browser
 ///
@@ -39,9 +37,9 @@ pub struct Serve {
     /// The kind of puzzle [default: told from the content]
     #[arg(long, value_parser = kind_parser())]
     kind: Option<Kind>,
-    /// Do one job of a server's, from standard input
+    /// Do one job of a server's
     #[arg(long, hide = true)]
-    job: bool,
+    task: Option<Task>,
     #[command(flatten)]
     rules: RuleFlags,
     #[command(flatten)]
@@ -50,17 +48,17 @@ pub struct Serve {
 
 impl Serve {
     pub fn run(self) -> Result<Exit> {
-        if self.job {
-            return worker::run(self.limits);
+        if let Some(task) = self.task {
+            return worker::run(task);
         }
-        let source = self.file.as_deref().map(read).transpose()?;
+        let source = self.file.map(|path| LocalPath(path).read(None)).transpose()?;
         if source.as_ref().is_some_and(|source| source.text().len() > guard::MAX_BODY_BYTES / 2) {
             let limit = bytesize::ByteSize(guard::MAX_BODY_BYTES as u64 / 2);
             return Err(Error::limit(format!("the workbench opens files of up to {limit}")));
         }
         let opening = source.map(|source| {
             json!({"name": source.name(), "text": source.text(),
-                "kind": self.kind.map(|kind| kind.name()), "rules": self.rules.rules()})
+                "kind": self.kind.map(|kind| kind.name()), "rules": self.rules.0})
         });
         let failed = |cause| {
             let port = self.port;
@@ -71,7 +69,8 @@ impl Serve {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, self.port)).map_err(failed)?;
         let address = listener.local_addr().map_err(failed)?;
         supervisor::catch_signals();
-        let serving = thread::spawn(move || server::serve(listener, opening, self.limits));
+        let worker = runner::worker(self.limits)?;
+        let serving = thread::spawn(move || server::serve(listener, opening, worker));
         console::print(&format!("http://{address}/\n"))?;
         while !supervisor::is_interrupted() && !serving.is_finished() {
             thread::sleep(Duration::from_millis(50));

@@ -12,33 +12,33 @@ use axum::http::{StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use bytesize::ByteSize;
-use puzzlesat::{Kind, Value};
+use puzzlesat::request::Worker;
+use puzzlesat::{Kind, Rule, Value};
 use serde_json::json;
 use tokio::sync::Semaphore;
 use tokio_stream::wrappers::ReceiverStream;
 
 use super::guard::{MAX_BODY_BYTES, guard, refusal};
-use super::runner::{self, JobLimits};
-use super::{assets, solvers};
-use crate::cli::arguments::Limits;
+use super::{assets, runner};
 
 const MAX_JOBS: usize = 8;
 const TIME_TO_SEND_A_JOB: Duration = Duration::from_secs(10);
 
 #[derive(Clone)]
 struct Shared {
-    limits: JobLimits,
+    worker: Worker,
     free_places: Arc<Semaphore>,
 }
 
-pub fn serve(listener: TcpListener, opening: Option<Value>, limits: Limits) -> io::Result<()> {
+pub fn serve(listener: TcpListener, opening: Option<Value>, worker: Worker) -> io::Result<()> {
     let kinds = Kind::all().iter().map(|kind| {
-        json!({"name": kind.name(), "rules": kind.rules().iter().map(|rule| rule.name).collect::<Vec<_>>(), "encodings": kind.encodings()})
+        let rules: Vec<_> = kind.rules().iter().map(|rule| rule.name).collect();
+        json!({"name": kind.name(), "rules": rules, "encodings": kind.encodings()})
     });
-    let setup = json!({"opening": opening, "kinds": Value::from_iter(kinds),
-        "solvers": solvers::installed(), "examples": assets::examples()});
+    let setup = json!({"opening": opening, "kinds": Value::from_iter(kinds), "rules": Rule::ALL,
+        "solvers": runner::solvers(), "examples": assets::examples()});
     let setup = ([(header::CONTENT_TYPE, "application/json")], setup.to_string());
-    let shared = Shared { limits: limits.into(), free_places: Semaphore::new(MAX_JOBS).into() };
+    let shared = Shared { worker, free_places: Semaphore::new(MAX_JOBS).into() };
     let routes = Router::new()
         .route("/api/setup", get(setup))
         .route("/api/job", post(job))
@@ -79,7 +79,7 @@ async fn job(State(shared): State<Shared>, body: Body) -> Response {
         Err(_) => refusal(StatusCode::REQUEST_TIMEOUT, "the job did not arrive in time"),
         Ok(Err(_)) => too_large(),
         Ok(Ok(request)) => {
-            let output = ReceiverStream::new(runner::start(request, shared.limits, place));
+            let output = ReceiverStream::new(runner::start(request, shared.worker, place));
             ([(header::CONTENT_TYPE, "application/x-ndjson")], Body::from_stream(output))
                 .into_response()
         }

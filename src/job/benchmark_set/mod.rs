@@ -6,6 +6,7 @@ mod parity;
 mod routes;
 mod standard;
 
+use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 
 use self::folder::Folder;
@@ -14,7 +15,8 @@ use crate::{Budget, Result};
 
 /// Puzzles in rising sizes, as satisfiable and unsatisfiable CNFs. The default is the whole
 /// standard set, and the same set always has the same bytes.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct BenchmarkSet {
     /// The kinds of puzzle to take, or none for all.

@@ -1,12 +1,14 @@
 //! What to export, and what came of it.
 
 use num_bigint::BigUint;
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::Cost;
 use crate::sat::dimacs::Projection;
 
 /// The kind of problem that an export poses.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum ExportFormat {
     /// DIMACS CNF: is there a solution within the bound?
@@ -25,7 +27,8 @@ impl ExportFormat {
 }
 
 /// Which formula to export. The default is the satisfiable CNF at the optimum.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Export {
     /// The most that a solution may cost. Unset, the optimum is found first: a CNF has it as its
@@ -42,7 +45,7 @@ pub struct Export {
 }
 
 /// What was exported.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Exported {
     /// The bound, for a puzzle with costs.
@@ -50,6 +53,7 @@ pub struct Exported {
     /// The optimum, if it had to be found.
     pub optimum: Option<Cost>,
     /// How many solutions a twin blocks.
+    #[serde(serialize_with = "decimal")]
     pub blocked: Option<BigUint>,
     /// The number of variables.
     pub variables: u64,
@@ -57,4 +61,8 @@ pub struct Exported {
     pub clauses: u64,
     /// How many of them are soft, for a WCNF.
     pub soft_clauses: Option<u64>,
+}
+
+fn decimal<S: Serializer>(number: &Option<BigUint>, serializer: S) -> Result<S::Ok, S::Error> {
+    number.as_ref().map(BigUint::to_string).serialize(serializer)
 }

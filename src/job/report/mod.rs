@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub use self::stats::Stats;
-use super::{Engine, Options};
+use super::{Engine, Instance, Options};
 use crate::puzzle::{AnyPuzzle, Explanation, ProvedBy, Solution};
 use crate::{Cause, Cost, Error, Locks, Rules, Strategy};
 
@@ -44,6 +44,9 @@ pub struct Report<S = Value> {
     /// The rules in force.
     #[serde(default)]
     pub rules: Rules,
+    /// What a solution must achieve, where that depends on the file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub goal: Option<String>,
     /// The choices that were held. The verdict is about the solutions that keep them, so with any,
     /// [`Status::Unsolvable`] says nothing of the puzzle itself.
     #[serde(default, skip_serializing_if = "Locks::is_empty")]
@@ -102,13 +105,14 @@ fn solved() -> Status {
 
 impl<S> Report<S> {
     /// A report that says only what was asked, and of which puzzle if that has been read.
-    pub(super) fn blank(puzzle: Option<&dyn AnyPuzzle>, options: &Options) -> Self {
+    pub(crate) fn blank(puzzle: Option<&dyn AnyPuzzle>, options: &Options) -> Self {
         let by_sat = !options.searches();
         let encoding = puzzle.map(|puzzle| options.encoding_name(puzzle).to_owned());
         Self {
             format: FORMAT,
             puzzle: puzzle.map(AnyPuzzle::kind).unwrap_or_default().to_owned(),
             rules: puzzle.map(AnyPuzzle::rules).unwrap_or_default(),
+            goal: puzzle.and_then(AnyPuzzle::goal),
             locks: options.locks.clone(),
             status: Status::Unknown,
             cost: None,
@@ -128,7 +132,7 @@ impl<S> Report<S> {
     }
 
     /// This report for work that `limit` stopped.
-    pub(super) fn stopped(self, limit: &Error, lower_bound: Cost) -> Self {
+    pub(crate) fn stopped(self, limit: &Error, lower_bound: Cost) -> Self {
         Self {
             reason: Some(limit.message().to_owned()),
             cause: limit.cause(),
@@ -145,7 +149,7 @@ impl<S> Report<S> {
     }
 
     /// The same report with its solution converted.
-    pub(super) fn try_map_solution<T, E>(
+    pub(crate) fn try_map_solution<T, E>(
         self,
         convert: impl FnOnce(S) -> Result<T, E>,
     ) -> Result<Report<T>, E> {
@@ -153,6 +157,7 @@ impl<S> Report<S> {
             format: self.format,
             puzzle: self.puzzle,
             rules: self.rules,
+            goal: self.goal,
             locks: self.locks,
             status: self.status,
             cost: self.cost,
@@ -171,10 +176,10 @@ impl<S> Report<S> {
         })
     }
 
-    /// The report of a job that `limit` stopped before it had read its puzzle.
-    pub fn unread(options: &Options, limit: &Error) -> Self {
-        let mut report = Self::blank(None, options);
-        report.stats.peak_bytes = crate::machine::peak_bytes();
+    /// The report of a job that gave none, because `limit` struck while its puzzle was read or the
+    /// caller stopped waiting for it. The lower bound is the last that the job showed.
+    pub fn unfinished(instance: Option<&Instance>, options: &Options, limit: &Error) -> Self {
+        let report = Self::blank(instance.map(|instance| &*instance.puzzle), options);
         report.stopped(limit, options.budget.progress().lower_bound)
     }
 }

@@ -18,6 +18,8 @@ import {
 import { Lane } from "../jobs.js";
 import { draft, setup } from "../store.js";
 
+const CLAUSES_SHOWN = 200;
+
 /**
  * @typedef {object} Outline
  * @property {number | null} bound
@@ -44,10 +46,8 @@ export function clausesView({ kind, cost_unit, choices }) {
     placeholder: "optimum",
     onchange: () => read(),
   });
-  const wanted = () => ({
-    encoding: encoding.value,
-    bound: bound.value ? Number(bound.value) : null,
-  });
+  const method = () => ({ encoding: encoding.value });
+  const givenBound = () => (bound.value ? Number(bound.value) : null);
   const flags = () => [
     ...input(),
     "--encoding",
@@ -60,7 +60,7 @@ export function clausesView({ kind, cost_unit, choices }) {
     reading.run(async (ask) => {
       showCommand("export", ...flags(), "--readable");
       /** @type {Outline} */
-      const outline = await ask("clauses", wanted());
+      const outline = await ask({ outline: { bound: givenBound(), most_per_group: CLAUSES_SHOWN } }, method());
       const variables = outline.families.reduce((sum, family) => sum + family.variables, 0);
       const clauses = outline.groups.reduce((sum, group) => sum + group.clauses, 0);
       const within = outline.bound === null ? "" : ` within ${outline.bound} ${cost_unit}`;
@@ -87,6 +87,11 @@ export function clausesView({ kind, cost_unit, choices }) {
         download(file, content);
       }),
     );
+  /** @type {(ask: import("../jobs.js").Ask, format: string) => Promise<{file: string, content: Blob}>} */
+  const formula = async (ask, format) => ({
+    file: `puzzle.${format}`,
+    content: await ask({ export: { format, bound: givenBound() } }, method()),
+  });
   const files = [
     offer(
       "Puzzle",
@@ -96,20 +101,20 @@ export function clausesView({ kind, cost_unit, choices }) {
     offer(
       "CNF",
       () => ["export", ...flags(), "-o", "puzzle.cnf"],
-      (ask) => ask("cnf", wanted()),
+      (ask) => formula(ask, "cnf"),
     ),
     cost_unit &&
       offer(
         "WCNF",
         () => ["export", ...flags(), "--format", "wcnf", "-o", "puzzle.wcnf"],
-        (ask) => ask("wcnf", wanted()),
+        (ask) => formula(ask, "wcnf"),
       ),
     offer(
       "Picture",
       () => ["solve", ...input(), "--svg", "solution.svg"],
       async (ask) => {
         const { solution } = await ask("solve");
-        return { file: "solution.svg", content: await ask({ picture: { solution } }) };
+        return { file: "solution.svg", content: await ask({ show: { solution } }) };
       },
     ),
     offer(
@@ -120,7 +125,7 @@ export function clausesView({ kind, cost_unit, choices }) {
     offer(
       "Certificate",
       () => [choices ? "count" : "solve", ...input(), "--json", "--proof", "proof"],
-      (ask) => ask("certificate"),
+      async (ask) => ({ file: "certificate.tar.gz", content: await ask("archive") }),
     ),
   ];
   const claim = choices ? "number of solutions" : "optimum";

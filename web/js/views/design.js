@@ -97,14 +97,15 @@ export function designView() {
       box("stack", answers.element, tools, fresh),
     ),
     show(puzzle) {
-      const laid = puzzle instanceof JobError ? null : Grid.of(puzzle.maze);
+      const maze = puzzle instanceof JobError || puzzle.kind !== "valves" ? null : puzzle;
+      const laid = maze && Grid.of(maze.json);
       for (const part of [board.element, answers.element, tools]) part.hidden = !laid;
       misfit.hidden = Boolean(laid);
       showCommand(...(laid ? ["count", ...input(), "--fixed"] : ["generate", "valves", "--tiles"]));
       if (!laid) return;
       board.lay((grid = laid));
       everyTile.input.checked = waterEveryTile(grid);
-      answers.follow();
+      answers.follow(maze?.choices?.values ?? []);
     },
   };
 }
@@ -152,7 +153,8 @@ class Answers {
     this.#enable();
   }
 
-  follow() {
+  /** @param {number[]} values How many spins each valve has. */
+  follow(values) {
     this.outdate();
     if (this.#changes)
       fill(
@@ -162,7 +164,7 @@ class Answers {
       );
     this.#changes = null;
     this.#counting.run(async (ask) => {
-      const { count, stopped } = await ask("count");
+      const { count, reason: stopped } = await ask("count");
       const number =
         count.length > MOST_DIGITS
           ? `about ${count[0]}.${count.slice(1, 3)}e${count.length - 1}`
@@ -173,7 +175,7 @@ class Answers {
       this.#count = Number(count);
       this.#enable();
       if (stopped) return this.#say(this.#detail, `The count stopped: ${stopped}.`);
-      await (this.#count === 0 ? this.#showConflict(ask) : this.#showForced(ask));
+      await (this.#count === 0 ? this.#showConflict(ask) : this.#showForced(ask, values));
       this.#board.show(this.#scene);
     });
   }
@@ -202,14 +204,19 @@ class Answers {
     this.#say(this.#detail, `${text}\nThe conflict has a dashed frame.`);
   }
 
-  /** @param {import("../jobs.js").Ask} ask */
-  async #showForced(ask) {
-    /** @type {{forced: number[], turning: number}} */
-    const { forced, turning } = await ask("forced");
+  /**
+   * @param {import("../jobs.js").Ask} ask
+   * @param {number[]} values
+   */
+  async #showForced(ask, values) {
+    /** @type {(number | null)[]} */
+    const fixed = (await ask("fixed")) ?? [];
+    const turning = [...values.keys()].filter((choice) => values[choice] > 1);
+    const forced = turning.filter((choice) => fixed[choice] !== null);
     this.#scene.forced = new Set(forced);
     this.#say(
       this.#detail,
-      `${forced.length} of the ${turning} valves that turn are forced, and have a tick.`,
+      `${forced.length} of the ${turning.length} valves that turn are forced, and have a tick.`,
     );
   }
 
@@ -220,7 +227,7 @@ class Answers {
     showCommand("enumerate", ...input(), "--limit", String(Math.max(shown, 1)));
     this.#asking.run(async (ask) => {
       const { spins, wet } =
-        shown > 0 ? await ask({ solution: { index: shown - 1 } }) : { spins: [], wet: [] };
+        shown > 0 ? await ask({ nth: { index: shown - 1 } }) : { spins: [], wet: [] };
       this.#board.show(Object.assign(this.#scene, { spins, wet }));
       fill(
         this.#outcome,
@@ -232,7 +239,8 @@ class Answers {
   #makeUnique() {
     const command = ["generate", "valves", "--from", ...input(), "--unique"];
     this.#asking.run(async (ask) => {
-      const { text, puzzle, changes } = await ask("make_unique");
+      const { text: revised, changes } = await ask("make_unique");
+      const { text, puzzle } = await ask("tidy", { text: revised });
       this.#changes = changes;
       change({ name: "maze.txt", text }, puzzle);
       showCommand(...command);
@@ -242,7 +250,7 @@ class Answers {
   #showGrade() {
     showCommand("hint", ...input(), "--all");
     this.#asking.run(async (ask) =>
-      fill(this.#outcome, note(`Grade: ${await ask("grade")}`, "headline")),
+      fill(this.#outcome, note(`Grade: ${await ask({ hints: { grade_only: true } })}`, "headline")),
     );
   }
 }

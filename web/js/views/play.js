@@ -173,8 +173,8 @@ class Play {
     keepGame({ values, locked: [...this.#locked] });
     showCommand("show", ...input(), `--${this.#choices.key}`, values.join());
     this.#watching.run(async (ask) => {
-      const { solution, fault, picture } = await ask({
-        setting: { values, picture: needsPicture },
+      const { solution, fault, shown: picture } = await ask({
+        setting: { values, form: needsPicture ? "svg" : null },
       });
       this.#table.show(solution);
       if (picture) showPicture(this.#picture, picture, fault ?? "Solved");

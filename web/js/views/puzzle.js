@@ -1,6 +1,6 @@
 // Bringing a puzzle: typed, from a file, an example or generated, with its rules.
 
-import { SWITCHES, input, ruleFlags, showCommand } from "../command.js";
+import { ruleNamed, input, ruleFlags, showCommand } from "../command.js";
 import { box, button, card, checkbox, element, field, fill, note, select } from "../dom.js";
 import { JobError, Lane, describe } from "../jobs.js";
 import { showPicture } from "../picture.js";
@@ -103,7 +103,7 @@ export function puzzleView() {
         ...puzzle.warnings.map((warning) => note(warning)),
       );
       drawing.run(async (ask) =>
-        showPicture(picture, await ask({ picture: {} }), `The ${puzzle.kind} puzzle`),
+        showPicture(picture, await ask({ show: {} }), `The ${puzzle.kind} puzzle`),
       );
     },
   };
@@ -147,15 +147,16 @@ function showRules(row, kind, inForce) {
     change({ rules: Object.fromEntries(entries.filter(([, value]) => Number.isInteger(value))) });
   };
   const controls = [...new Set(["part", ...own, ...Object.keys(rules)])].map((name) => {
-    const label = name.replaceAll("_", " ");
-    if (SWITCHES.includes(name)) {
+    const [label, rule] = [name.replaceAll("_", " "), ruleNamed(name)];
+    if (rule?.kind.type === "switch") {
       return checkbox(label, {
         name,
+        title: rule.help,
         checked: name in rules,
         onchange: () => set(name, name in rules ? NaN : 1),
       }).label;
     }
-    const [value, placeholder] = [rules[name], name === "part" ? 1 : inForce[name]].map((it) =>
+    const [value, placeholder] = [rules[name], inForce[name] ?? rule?.default].map((it) =>
       String(it ?? ""),
     );
     const number = element("input", {
@@ -163,6 +164,9 @@ function showRules(row, kind, inForce) {
       name,
       value,
       placeholder,
+      title: rule?.help ?? "",
+      min: String(rule?.kind.min ?? ""),
+      max: String(rule?.kind.max ?? ""),
       onchange: () => set(name, number.valueAsNumber),
     });
     return field(label, number);
@@ -178,6 +182,13 @@ function showRules(row, kind, inForce) {
   /** @type {HTMLElement | null} */ (row.querySelector(`[name="${focused}"]`))?.focus();
 }
 
+/** @type {Record<string, {recipe: object, flags: string[]} | undefined>} Any other is a difficulty. */
+const WANTED = {
+  any: { recipe: {}, flags: [] },
+  unique: { recipe: { solutions: "unique" }, flags: ["--unique"] },
+  unsolvable: { recipe: { solutions: "none" }, flags: ["--unsolvable"] },
+};
+
 function generator() {
   const lane = new Lane("Generating");
   const size = element("input", { className: "short", value: SIZES.valves });
@@ -192,21 +203,18 @@ function generator() {
         size: size.value,
         seed: Number(seed.value),
         tiles: kind.value === "valves",
-        wish: grade.value,
+        ...(WANTED[grade.value]?.recipe ?? { difficulty: grade.value }),
       };
       const rules = (await ask("read").catch(() => ({}))).kind === kind.value ? draft().rules : {};
       const text = await ask({ generate: recipe }, { text: "", rules });
-      const wish = { any: [], unique: ["--unique"], unsolvable: ["--unsolvable"] }[grade.value] ?? [
-        "--difficulty",
-        grade.value,
-      ];
+      const wanted = WANTED[grade.value]?.flags ?? ["--difficulty", grade.value];
       const flags = [
         "--size",
         size.value,
         "--seed",
         String(recipe.seed),
         ...(recipe.tiles ? ["--tiles"] : []),
-        ...wish,
+        ...wanted,
       ];
       made = {
         text,

@@ -41,7 +41,7 @@ export function routeCard({ kind }) {
       whole.hidden = !solution;
       if (!solution) return;
       const [svg, alt] = [
-        await ask({ picture: { solution } }),
+        await ask({ show: { solution } }),
         `The solution of the ${kind} puzzle`,
       ];
       const steps = solution.steps?.length ?? solution.path?.length - 1;
@@ -61,7 +61,7 @@ export function routeCard({ kind }) {
           ? { path: solution.path.slice(0, step + 1) }
           : { steps: solution.steps.slice(0, step) };
         lane.run(async (ask) =>
-          showPicture(picture, await ask({ picture: { solution: soFar } }), alt),
+          showPicture(picture, await ask({ show: { solution: soFar } }), alt),
         );
       };
       slider.valueAsNumber = steps;

@@ -1,16 +1,22 @@
 //! What is compared, and the run over one file.
 
 use std::ffi::OsString;
+use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::time::Duration;
 
 use itertools::Itertools;
 
-use super::worker::{Findings, Worker};
-use super::{Contender, Row, Task, input, row};
-use crate::job::{Engine, Kind};
-use crate::scratch::Folder;
-use crate::{Budget, EncodingKind, Error, Result, Rules, Solver};
+use super::row::{self, Contender, Findings, Row};
+use crate::os::{self, InputFile};
+use crate::request::context::Setup;
+use crate::request::solve::SolveJob;
+use crate::request::table::{AnyJob, JobRequest};
+use crate::request::worker::Worker;
+use crate::{Budget, EncodingKind, Engine, Error, Kind, Result, Rules, Solver, Source};
+
+/// How long a row that is asked to end may take to say what it knows.
+const GRACE: Duration = Duration::from_millis(700);
 
 /// The ways to solve, and the rules and limits under which they do.
 ///
@@ -36,7 +42,8 @@ pub struct Comparison {
     pub kind: Option<Kind>,
     /// Each file takes those that apply to it.
     pub rules: Rules,
-    /// As in [`Options`](crate::Options::settle).
+    /// Whether a maze is preprocessed first. It is not by default, since preprocessing is shared
+    /// by the engines and may leave them nothing to do.
     pub settle: bool,
     /// A row is the median of so many runs.
     pub runs: u32,
@@ -69,7 +76,7 @@ impl Compared {
 }
 
 impl Comparison {
-    /// `worker` is the command line of a row's process, without the [`Task`] that follows it.
+    /// `worker` is the command line of a row's process, without the [`Task`](super::Task) that follows it.
     pub fn new(worker: impl IntoIterator<Item: Into<OsString>>) -> Self {
         Self {
             engines: Vec::new(),
@@ -77,7 +84,7 @@ impl Comparison {
             encodings: Vec::new(),
             kind: None,
             rules: Rules::new(),
-            settle: true,
+            settle: false,
             runs: 1,
             keep_solutions: false,
             timeout: Duration::MAX,
@@ -94,7 +101,7 @@ impl Comparison {
         let runs = |engine| self.engines.is_empty() || self.engines.contains(&engine);
         if !runs(Engine::Sat) && self.solvers.len() + self.encodings.len() > 0 {
             return Err(Error::input(
-                "--solver and --encoding apply to --engine sat, not to search",
+                "`solver` and `encoding` apply to `engine=sat`, not to search",
             ));
         }
         let pairs =
@@ -108,51 +115,92 @@ impl Comparison {
     /// Runs the contenders on `file`, or on standard input for `-`, one at a time, and calls
     /// `on_start` before each. What is wrong with the file is the failure of its rows.
     pub fn run(&self, file: &Path, mut on_start: impl FnMut(&Contender)) -> Result<Compared> {
-        let (name, scratch) = (input::name_of(file), Folder::create()?);
-        let (scratch, timeout, budget) = (scratch.path(), self.timeout, &self.budget);
-        let worker = Worker { command: &self.worker, scratch, timeout, budget };
-        let puzzle = input::rereadable(file, scratch, &budget.within(timeout));
-        // Reading is the same for all, so a failure to read is not tried again.
-        let mut unread = None;
+        let (name, scratch) = (InputFile::name_of(file), os::Folder::create()?);
+        let (copy, reading) = (scratch.path().join("puzzle"), self.budget.within(self.timeout));
+        let puzzle = InputFile::rereadable(file, copy, Source::MAX_BYTES + 1, &reading);
         let mut compared = Compared::default();
-        for contender in self.contenders()?.into_iter().take_while(|_| budget.check().is_ok()) {
+        // Reading is the same for all, so a failure to read is not tried again.
+        let mut unread: Option<Findings> = None;
+        for contender in self.contenders()? {
+            if self.budget.check().is_err() {
+                break;
+            }
             on_start(&contender);
-            let task = self.task(&name, contender);
             let mut findings = unread.clone().unwrap_or_else(|| {
-                let findings = puzzle.clone().and_then(|puzzle| worker.run(&task, &puzzle));
-                findings.unwrap_or_else(Findings::failed)
+                let request = self.request(&name, &contender);
+                let findings = puzzle.clone().and_then(|it| self.run_row(&request, &it, &scratch));
+                findings.unwrap_or_else(|error| Findings {
+                    failure: Some(error),
+                    ..Findings::default()
+                })
             });
             compared.warnings.append(&mut findings.warnings);
             if findings.rules.is_none() {
-                let limit = findings.failure.iter().filter(|error| error.is_limit());
-                compared.warnings.extend(limit.map(|limit| {
-                    limit.clone().context(format_args!("{name} was not read")).to_string()
-                }));
-                findings.known = None;
+                if let Some(limit) = findings.failure.clone().filter(Error::is_limit) {
+                    compared
+                        .warnings
+                        .push(limit.context(format!("{name} was not read")).to_string());
+                }
                 unread = Some(findings.clone());
-            }
-            if findings.lacks_slices {
+            } else if contender.needs_slices()
+                && !Kind::named(findings.kind.as_deref().unwrap_or_default())?.has_slices()
+            {
                 let warning =
                     format!("{name}: this kind of puzzle has no slices, and so no row for them");
                 compared.warnings.push(crate::plain(&warning).into_owned());
-            } else {
-                compared.rows.push(Row::new(file.display().to_string(), &task, findings)?);
+                continue;
             }
+            compared.rows.push(Row::new(file.display().to_string(), contender, findings)?);
         }
         compared.warnings = compared.warnings.into_iter().unique().collect();
         row::judge(&mut compared.rows);
         Ok(compared)
     }
 
-    fn task(&self, name: &str, contender: Contender) -> Task {
-        Task {
-            name: name.to_owned(),
-            kind: self.kind.map(|kind| kind.name().to_owned()),
+    fn request(&self, name: &str, contender: &Contender) -> JobRequest {
+        let setup = Setup {
+            name: Some(name.to_owned()),
+            kind: self.kind,
             rules: self.rules.clone(),
-            contender,
-            settle: self.settle,
-            runs: self.runs,
-            keep_solution: self.keep_solutions,
+            skip_other_rules: true,
+            no_settle: !self.settle,
+            ..contender.setup()
+        };
+        let mut job = SolveJob::with_runs(self.runs);
+        job.omit_solution = !self.keep_solutions;
+        JobRequest { job: AnyJob::Solve(job), text: None, setup }
+    }
+
+    fn run_row(
+        &self,
+        request: &JobRequest,
+        puzzle: &Path,
+        scratch: &os::Folder,
+    ) -> Result<Findings> {
+        let (timeout, memory) = (self.timeout, Some(self.budget.memory()));
+        let worker = Worker { command: self.worker.clone(), timeout, memory, grace: GRACE };
+        let messages = scratch.path().join("messages");
+        let ending =
+            worker.run(request, Some(puzzle), os::write_scratch_file(&messages, &[])?, || {
+                if os::children_bytes() > 0 && os::held_bytes() > self.budget.memory() {
+                    return Err(self.budget.out_of_memory());
+                }
+                self.budget.check()
+            });
+        let mut findings = Findings::default();
+        for line in BufReader::new(InputFile::open(&messages)?.reader).split(b'\n') {
+            // A process that was killed may have left half a line.
+            if let Ok(message) = serde_json::from_slice(&line.map_err(Error::machine)?) {
+                findings.add(message);
+            }
         }
+        match ending {
+            Err(error) => findings.end_with(error),
+            Ok(()) if findings.report.is_none() && findings.failure.is_none() => {
+                findings.end_with(Error::machine("the row's process ended without an answer"));
+            }
+            Ok(()) => {}
+        }
+        Ok(findings)
     }
 }

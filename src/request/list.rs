@@ -1,0 +1,70 @@
+//! Listing solutions: all of them, random ones, or the one at a given place.
+
+use std::ops::ControlFlow;
+
+use serde::{Deserialize, Serialize};
+
+use super::context::{Context, Event, Events, Job};
+use crate::{Error, Result, Sampling, Scope, Solution};
+
+/// [Lists](crate::Instance::enumerate) every solution once, as [`Event::Cube`]s.
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct EnumerateJob {
+    /// Which solutions.
+    pub scope: Scope,
+}
+
+impl Job for EnumerateJob {
+    type Response = ();
+
+    fn run(&self, context: &Context, events: &mut Events) -> Result<()> {
+        let options = context.options()?;
+        context.instance()?.enumerate(&options, self.scope, |cube| events(Event::Cube(cube)))
+    }
+}
+
+/// [Draws](crate::Instance::sample) independent random solutions, as [`Event::Draw`]s.
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct SampleJob {
+    /// Which solutions to draw from.
+    pub scope: Scope,
+    /// How.
+    pub sampling: Sampling,
+    /// How many.
+    pub draws: u64,
+}
+
+impl Job for SampleJob {
+    type Response = ();
+
+    fn run(&self, context: &Context, events: &mut Events) -> Result<()> {
+        let (options, instance) = (context.options()?, context.instance()?);
+        let Self { scope, sampling, draws } = *self;
+        instance.sample(&options, scope, sampling, draws, |draw| events(Event::Draw(draw)))
+    }
+}
+
+/// Finds the solution that a listing has at one place.
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct NthJob {
+    /// The place, counted from 0.
+    pub index: u32,
+}
+
+impl Job for NthJob {
+    type Response = Solution;
+
+    fn run(&self, context: &Context, _: &mut Events) -> Result<Solution> {
+        let (options, instance) = (context.options()?, context.instance()?);
+        let (mut earlier, mut wanted) = (0..self.index, None);
+        instance.enumerate(&options, Scope::default(), |cube| {
+            wanted = cube.clone().combinations().find(|_| earlier.next().is_none());
+            if wanted.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        })?;
+        let values = wanted.ok_or_else(|| Error::input("there are not that many solutions"))?;
+        instance.solution_from(&values)
+    }
+}

@@ -1,0 +1,98 @@
+//! Solving, and explaining why there is no solution.
+
+use std::sync::Mutex;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::context::{Context, Events, Job};
+use crate::base::lock;
+use crate::{Error, Explanation, Report, Result, Solution, Status, os};
+
+/// [Solves](crate::Instance::solve) the puzzle.
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct SolveJob {
+    /// How often to parse and solve, if more than once. The report has the run of median time.
+    pub runs: u32,
+    /// Whether to leave the solution, which can be large, out of the report.
+    pub omit_solution: bool,
+    /// The runs so far. If a limit cuts the runs short, these count.
+    #[serde(skip)]
+    finished: Mutex<Vec<Report<Solution>>>,
+}
+
+impl SolveJob {
+    /// Reports the median of so many runs.
+    pub fn with_runs(runs: u32) -> Self {
+        Self { runs, ..Self::default() }
+    }
+
+    /// The first run, with the statistics of the median one. It keeps its own peak of memory, which
+    /// no earlier run has raised.
+    fn median(&self) -> Option<Report<Solution>> {
+        let mut runs = std::mem::take(&mut *lock(&self.finished));
+        let mut report = runs.first()?.clone();
+        let (count, peak_bytes) = (runs.len(), report.stats.peak_bytes);
+        runs.sort_by(|a, b| a.stats.seconds.total_cmp(&b.stats.seconds));
+        report.stats = runs.swap_remove(count / 2).stats;
+        report.stats.runs = (self.runs > 1).then_some(count as u64);
+        report.stats.peak_bytes = peak_bytes;
+        Some(report)
+    }
+}
+
+impl Job for SolveJob {
+    type Response = Report<Solution>;
+
+    fn run(&self, context: &Context, _: &mut Events) -> Result<Self::Response> {
+        let (options, mut instance) = (context.options()?, context.instance()?.clone());
+        for run in 1.. {
+            let mut report = instance.find(&options)?;
+            if report.status == Status::Unknown {
+                return Ok(self.median().unwrap_or(report));
+            }
+            // Solutions kept from every run would count towards the peak of memory.
+            report.solution.take_if(|_| run > 1 || self.omit_solution);
+            lock(&self.finished).push(report);
+            if run >= self.runs {
+                break;
+            }
+            options.budget.check()?;
+            instance = context.parse()?;
+            context.take_warnings();
+        }
+        self.median().ok_or_else(|| Error::limit("the caller has stopped waiting"))
+    }
+
+    fn stopped(&self, context: &Context, limit: Error) -> Result<Self::Response> {
+        if let Some(report) = self.median() {
+            return Ok(report);
+        }
+        let mut report =
+            Report::unfinished(context.instance_so_far(), &context.options_so_far()?, &limit);
+        report.stats.seconds = context.seconds();
+        report.stats.peak_bytes = os::peak_bytes();
+        Ok(report)
+    }
+}
+
+/// [Says why](crate::Instance::explain) an unsolvable puzzle is so.
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ExplainJob {
+    /// After this time it gives the best explanation so far.
+    pub time: Option<Duration>,
+}
+
+impl Job for ExplainJob {
+    type Response = Option<Explanation>;
+
+    fn run(&self, context: &Context, _: &mut Events) -> Result<Self::Response> {
+        context.instance()?.explain(&context.budget().within(self.time.unwrap_or(Duration::MAX)))
+    }
+
+    fn stopped(&self, _: &Context, _: Error) -> Result<Self::Response> {
+        Ok(None)
+    }
+}
