@@ -84,10 +84,7 @@ impl ChoiceSearch for Turns<'_> {
     }
 
     fn count(&self, within: &Cube, budget: &Budget) -> Result<Tally> {
-        match search::count(self.0, &turn_sets(within), budget) {
-            Ok(solutions) => Ok(Tally { solutions, stopped: None }),
-            Err(error) => Tally::new(budget.progress().solutions, Err(error)),
-        }
+        search::count(self.0, &turn_sets(within), budget)
     }
 
     fn beats_sat(&self) -> bool {

@@ -34,7 +34,7 @@ pub(super) fn facility(recipe: &Recipe, budget: &Budget) -> Result<Facility> {
         Solutions::None => false,
         Solutions::Unique => {
             return Err(Error::input(
-                "--unique does not apply to the elevator: any plan can take a detour",
+                "`unique` does not apply to the elevator: any plan can take a detour",
             ));
         }
     };

@@ -247,3 +247,14 @@ fn a_floor_of_lone_microchips_costs_the_search_few_wrong_turns() {
         assert!(report.stats.states.unwrap() < 2 * report.cost.unwrap(), "{:?}", report.stats);
     }
 }
+
+#[test]
+fn a_search_that_is_stopped_reports_its_bound_and_its_states() {
+    let instance = read(&building(4, 2, 1, &[(1, 1, 3), (1, 2, 6), (3, 4, 6)]));
+    let optimum = answer(&instance, &search()).unwrap();
+    let report = instance.solve(&search().budget(Budget::default().with_memory(1))).unwrap();
+    assert_eq!(report.status, Status::Unknown);
+    // The three ceilings have 12, 18 and 24 items under them, and k items take 2 k - 3 crossings.
+    assert!((21 + 33 + 45..=optimum).contains(&report.lower_bound.unwrap()), "{report:?}");
+    assert!(report.stats.states.unwrap() > 0);
+}

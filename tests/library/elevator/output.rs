@@ -48,7 +48,7 @@ fn impossible_recipes_are_refused() {
     for (size, solutions, cause) in [
         (&[0][..], Solutions::Some, "PAIRS or PAIRSxFLOORS"),
         (&[3, 1], Solutions::Some, "PAIRS or PAIRSxFLOORS"),
-        (&[3], Solutions::Unique, "--unique does not apply"),
+        (&[3], Solutions::Unique, "`unique` does not apply"),
         (&[5000], Solutions::Some, "limit of 1000 pairs"),
     ] {
         let error = generate(size, 0, solutions, &Rules::new()).unwrap_err();

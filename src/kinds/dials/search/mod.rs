@@ -22,7 +22,7 @@ use self::propagator::{Propagator, propagator};
 use super::check;
 use super::dial::{Dial, Number};
 use super::stack::{Setting, Stack};
-use crate::puzzle::{ProvedBy, Verdict};
+use crate::puzzle::{ProvedBy, Tally, Verdict};
 use crate::{Budget, Result};
 
 /// A cube of solutions: for each dial, some of its turns in ascending order.
@@ -76,12 +76,11 @@ pub(super) fn list(
     Ok(search.nodes)
 }
 
-pub(super) fn count(stack: &Stack, allowed: &TurnSets, budget: &Budget) -> Result<BigUint> {
+/// Counts the solutions within `allowed`, or those found before a limit stops it.
+pub(super) fn count(stack: &Stack, allowed: &TurnSets, budget: &Budget) -> Result<Tally> {
     let mut search = Backtracking::new(stack, allowed, budget);
-    if search.propagator.dead(0) == 0 {
-        search.count_from(1)?;
-    }
-    Ok(search.counted)
+    let ending = if search.propagator.dead(0) == 0 { search.count_from(1) } else { Ok(()) };
+    Tally::new(search.counted, ending)
 }
 
 /// The least turn that leaves `dial` looking as it did.

@@ -57,18 +57,17 @@ fn solve_with<S: State>(
     let unsolvable = |reason: &str| Verdict::Unsolvable(reason.into(), ProvedBy::Search);
     let mut moves = Moves::new(facility, Heuristic::new(facility), budget);
     let start = S::at_start(facility);
-    moves.expand(&start, usize::MAX)?;
-    if moves.found.is_empty() {
-        return Ok((unsolvable("the elevator has no first move"), 1));
-    }
     let lower_bound = moves.heuristic(&start);
     let mut search = Search { moves, budget, start, lower_bound, states: 0 };
-    let verdict = match search.shortest_path(depth_first_rounds)? {
-        Some(path) => {
+    let verdict = match search.shortest_path(depth_first_rounds) {
+        Ok(Some(path)) => {
             debug_assert!(path.len() > search.lower_bound, "the heuristic is admissible");
             Verdict::Optimal(plan_along(facility, &path)?, path.len() as Cost - 1, ProvedBy::Search)
         }
-        None => unsolvable("no safe sequence of moves brings everything to the top floor"),
+        // Only a start without successors ends the search after one state.
+        Ok(None) if search.states == 1 => unsolvable("the elevator has no first move"),
+        Ok(None) => unsolvable("no safe sequence of moves brings everything to the top floor"),
+        Err(limit) => Verdict::Stopped { lower_bound: search.lower_bound as Cost, limit },
     };
     Ok((verdict, search.states))
 }
@@ -96,7 +95,13 @@ enum Round<S> {
 type TranspositionTable<S> = FxHashMap<S, u32>;
 
 impl<S: State> Search<'_, S> {
+    /// Returns `None` if there is no plan. It fails only at a limit of the budget.
     fn shortest_path(&mut self, depth_first_rounds: usize) -> Result<Option<Vec<S>>> {
+        self.moves.expand(&self.start, usize::MAX)?;
+        if self.moves.found.is_empty() {
+            self.states = 1;
+            return Ok(None);
+        }
         let mut table =
             TranspositionTable::with_capacity_and_hasher(2 * self.lower_bound, Default::default());
         for _ in 0..depth_first_rounds {
