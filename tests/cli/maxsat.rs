@@ -138,7 +138,11 @@ fn assert_solver_finds_the_cost((text, rules): (String, Rules), format: &str, so
         desk.run(&format!("{export} --format {format} -o map.wcnf")).exits(0);
         let script = format!("{} --json", solver.trim_end());
         let result = desk.shell(&script).exits(optimum.is_none().into()).json();
-        assert_eq!((result["cost"].as_u64(), &result["proved_by"]), (optimum, &json!("solver")));
+        assert_eq!(result["cost"].as_u64(), optimum);
+        // clasp says only SATISFIABLE when no soft clause can be broken.
+        if !(solver.starts_with("clasp") && optimum == Some(0)) {
+            assert_eq!(result["proved_by"], "solver");
+        }
     }
 }
 
