@@ -29,7 +29,7 @@ mod input;
 
 mod grid;
 
-mod picture;
+pub mod picture;
 
 pub mod sat;
 
@@ -48,8 +48,6 @@ pub mod request;
 // The program's plumbing: public for its sake only, and no part of the stable API.
 #[doc(hidden)]
 pub use os::{machine, scratch};
-#[doc(hidden)]
-pub use picture::canvas;
 
 pub use base::Cost;
 pub use base::cube::Cube;

@@ -5,15 +5,22 @@ use svg::node::element::{Rectangle, Text, Title};
 
 use crate::plain;
 
+/// The background.
 pub const PAPER: &str = "#fbfaf7";
+/// Text and outlines.
 pub const INK: &str = "#22272e";
+/// Lines that should not draw the eye.
 pub const FAINT: &str = "#b6bcc4";
+/// Water and weather.
 pub const WATER: &str = "#1b7fd1";
+/// The route, or whatever the solution consists of.
 pub const ROUTE: &str = "#e8590c";
+/// Something that is as it should be.
 pub const GOOD: &str = "#2b8a3e";
+/// Something that is amiss.
 pub const BAD: &str = "#c92a2a";
 
-/// Two decimals are finer than a screen, and keep files small.
+/// Rounds to two decimals, which are finer than a screen and keep files small.
 pub fn rounded(length: f64) -> f64 {
     (length * 100.0).round() / 100.0
 }

@@ -13,14 +13,6 @@ const LEAST_WIDTH: usize = 20;
 /// A character, and its colour if it has one.
 type Glyph = (char, Option<Tint>);
 
-fn paint(glyphs: impl Iterator<Item = Glyph>, style: &Style, text: &mut String) {
-    for (tint, stretch) in &glyphs.chunk_by(|glyph| glyph.1) {
-        let stretch: String = stretch.map(|glyph| glyph.0).collect();
-        *text += &tint.map_or_else(|| stretch.clone(), |tint| style.paint(tint, &stretch));
-    }
-    text.push('\n');
-}
-
 impl<T> Grid<T> {
     /// Every cell, in strips of columns one below the other if the map is too wide.
     pub fn strips(&self, style: &Style, glyph: impl Fn(&T) -> Glyph) -> String {
@@ -33,7 +25,8 @@ impl<T> Grid<T> {
                     style.paint(Tint::Faint, format_args!("Columns {first} to {}", end - 1)) + "\n";
             }
             for row in 0..height {
-                paint(self.row(row)[first..end].iter().map(&glyph), style, &mut text);
+                text += &style.paint_line(self.row(row)[first..end].iter().map(&glyph));
+                text.push('\n');
             }
             text
         });
@@ -87,10 +80,12 @@ impl Sketch<'_> {
                 0 => glyph,
                 _ => (LINES[usize::from(arms)], Some(Tint::Route)),
             });
-            paint(glyphs, style, &mut text);
+            text += &style.paint_line(glyphs);
+            text.push('\n');
         }
         if patch.area() > 1 {
-            let note = format!("Each character stands for {patch} cells; --svg draws them all.");
+            let note =
+                format!("Each character stands for {patch} cells; an SVG picture has them all.");
             text += &(style.paint(Tint::Faint, note) + "\n");
         }
         text
@@ -112,7 +107,7 @@ impl Sketch<'_> {
             let used = lines.last().map_or(0, |line| line.chars().count());
             if used + word.chars().count() > style.width.max(LEAST_WIDTH) {
                 if lines.len() == MOST_LINES {
-                    lines.push(style.paint(Tint::Faint, "... --json has the rest."));
+                    lines.push(style.paint(Tint::Faint, "... the JSON has the rest."));
                     break;
                 }
                 lines.push(String::new());

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 use anstyle::AnsiColor;
+use itertools::Itertools;
 
 /// What a piece of text is, which decides its colour. Text must read well without it too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,5 +54,18 @@ impl Style {
             Tint::Bad => AnsiColor::Red.on_default().bold(),
         };
         format!("{codes}{text}{codes:#}")
+    }
+
+    /// A line of characters, each in its own colour, without spaces at its end.
+    pub fn paint_line(&self, line: impl IntoIterator<Item = (char, Option<Tint>)>) -> String {
+        let mut painted = String::new();
+        for (tint, run) in &line.into_iter().chunk_by(|&(_, tint)| tint) {
+            let run: String = run.map(|(character, _)| character).collect();
+            painted += &match tint {
+                Some(tint) => self.paint(tint, run),
+                None => run,
+            };
+        }
+        painted.trim_end().to_owned()
     }
 }

@@ -11,7 +11,7 @@ use svg::node::element::{Animate, AnimateTransform, Circle, Group, Path, Rectang
 use super::valley::{GROUND, Valley, WALL, blizzard};
 use crate::grid::{Cell, Direction, Route, Shape};
 use crate::picture::Sketch;
-use crate::picture::canvas::{FAINT, GOOD, INK, PAPER, ROUTE, WATER, canvas, label, rounded};
+use crate::picture::{FAINT, GOOD, INK, PAPER, ROUTE, WATER, canvas, label, rounded};
 use crate::{Budget, Result, Style, Tint};
 
 const MOST_TRIPS_SHOWN: usize = 4;
@@ -46,7 +46,7 @@ pub(super) fn text(valley: &Valley, route: Option<&Route>, style: &Style) -> Str
         format!("{heading}\n{}{}", sketch.over(&ground, patch, style), sketch.moves(style))
     });
     let rest = (legs.len() > MOST_TRIPS_SHOWN)
-        .then(|| format!("... --json has all {} trips.\n", legs.len()));
+        .then(|| format!("... the JSON has all {} trips.\n", legs.len()));
     shown.chain(rest).join("\n")
 }
 

@@ -8,7 +8,7 @@ use svg::node::element::{Circle, Group, Path, Rectangle};
 use super::city::{City, START};
 use crate::grid::{Cell, Grid, Route, Shape};
 use crate::picture::Sketch;
-use crate::picture::canvas::{INK, PAPER, canvas, centred_label, label, rounded};
+use crate::picture::{INK, PAPER, canvas, centred_label, label, rounded};
 use crate::{Budget, Result, Style, Tint};
 
 /// The colour of each digit, from cool to hot.

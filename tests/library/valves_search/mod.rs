@@ -3,6 +3,7 @@
 mod drawing;
 mod estimating;
 mod generating;
+mod geometry;
 mod sampling;
 mod searching;
 

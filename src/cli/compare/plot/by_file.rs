@@ -1,8 +1,8 @@
 //! Time against file: a line for each file, a mark for each method, on a logarithmic axis.
 
 use itertools::Itertools;
-use puzzlesat::canvas::{centred_label, label, rounded};
 use puzzlesat::compare::Row;
+use puzzlesat::picture::{centred_label, label, rounded};
 use svg::node::element::Rectangle;
 use svg::{Document, Node};
 

@@ -2,8 +2,8 @@
 //! puzzle, since cells and pairs are not the same measure.
 
 use itertools::Itertools;
-use puzzlesat::canvas::{centred_label, label};
 use puzzlesat::compare::{Contender, Row};
+use puzzlesat::picture::{centred_label, label};
 use svg::node::element::{Group, Polyline, Rectangle, Text};
 use svg::{Document, Node};
 

@@ -3,8 +3,8 @@
 use std::ops::RangeInclusive;
 
 use itertools::Itertools;
-use puzzlesat::canvas::{FAINT, GOOD, INK, ROUTE, WATER, canvas, label, rounded};
 use puzzlesat::compare::{Contender, Row};
+use puzzlesat::picture::{FAINT, GOOD, INK, ROUTE, WATER, canvas, label, rounded};
 use puzzlesat::plain;
 use svg::node::element::{Line, Path, Title};
 use svg::{Document, Node};

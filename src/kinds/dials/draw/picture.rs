@@ -9,7 +9,7 @@ use super::labels::{dial_name, digits};
 use crate::kinds::dials::check;
 use crate::kinds::dials::dial::Number;
 use crate::kinds::dials::stack::{Setting, Stack};
-use crate::picture::canvas::{BAD, FAINT, GOOD, INK, PAPER, canvas, centred_label, label, rounded};
+use crate::picture::{BAD, FAINT, GOOD, INK, PAPER, canvas, centred_label, label, rounded};
 use crate::{Error, Result};
 
 const MARGIN: f64 = 24.0;

@@ -7,7 +7,7 @@ use super::scene::{Scene, scenes};
 use crate::kinds::elevator::facility::Facility;
 use crate::kinds::elevator::place::Item;
 use crate::kinds::elevator::plan::Plan;
-use crate::picture::canvas::{FAINT, INK, ROUTE, canvas, centred_label, label};
+use crate::picture::{FAINT, INK, ROUTE, canvas, centred_label, label};
 
 const WIDTH: f64 = 1000.0;
 const MARGIN: f64 = 24.0;

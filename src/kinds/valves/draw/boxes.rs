@@ -4,8 +4,7 @@ use itertools::Itertools;
 
 use super::super::glyph::Glyph;
 use super::super::maze::{Exit, Goal, JunctionId, Pipe};
-use super::cells::SIDES;
-use super::grid::Grid;
+use super::grid::{Grid, SIDES};
 use super::scene::Scene;
 use crate::{Style, Tint};
 
@@ -128,6 +127,7 @@ impl Map<'_> {
         let is_source = junction == scene.maze.source.junction();
         let wet = scene.maze.exits_of(junction).any(|exit| scene.is_wet(exit));
         let tint = self.line(0, wet).1;
+        let channels = || scene.channels(junction).into_iter().map(|ends| self.arms(ends));
         match scene.arms(junction).map(|arms| self.arms(arms)) {
             Some(0) if is_source => ('S', Some(Tint::Strong)),
             Some(0) if scene.is_empty_place(junction) => (' ', None),
@@ -137,13 +137,7 @@ impl Map<'_> {
             Some(arms) => {
                 (self.line(arms, wet).0, if is_source { Some(Tint::Route) } else { tint })
             }
-            None => match scene
-                .channels(junction)
-                .into_iter()
-                .map(|ends| self.arms(ends))
-                .sorted()
-                .collect_vec()[..]
-            {
+            None => match channels().sorted().collect_vec()[..] {
                 [0b0110, 0b1001] => ('╱', tint),
                 [0b0011, 0b1100] => ('╲', tint),
                 [0b0101, 0b1010] => ('╪', tint),
@@ -167,7 +161,7 @@ impl Map<'_> {
             (rows.iter().map(|row| row.len()).max().unwrap_or(0), style.width.max(20));
         let mut panels = (0..width).step_by(panel).map(|start| {
             rows.iter()
-                .map(|row| paint(&row[start.min(row.len())..(start + panel).min(row.len())], style))
+                .map(|row| style.paint_line(row.iter().copied().skip(start).take(panel)))
                 .join("\n")
         });
         panels.join(&format!("\n{}\n", style.paint(Tint::Faint, "continued to the right:")))
@@ -184,12 +178,4 @@ impl Map<'_> {
             .chain((!shown.contains(&'S')).then(|| format!("source at row {row}, column {column}")))
             .join("   ")
     }
-}
-
-fn paint(glyphs: &[Painted], style: &Style) -> String {
-    let runs = glyphs.chunk_by(|a, b| a.1 == b.1).map(|run| {
-        let text: String = run.iter().map(|glyph| glyph.0).collect();
-        run[0].1.map_or_else(|| text.clone(), |tint| style.paint(tint, &text))
-    });
-    runs.collect::<String>().trim_end().to_owned()
 }

@@ -7,7 +7,7 @@ use super::super::flow::{FlowGraph, Place, Step};
 use super::super::maze::{Maze, Setting};
 use super::scene::Scene;
 use crate::Result;
-use crate::picture::canvas::{FAINT, INK, WATER};
+use crate::picture::{FAINT, INK, WATER};
 
 /// Each junction is a box around its exits. A step that only some spins allow is labelled with them.
 pub(crate) fn dot(maze: &Maze, setting: Option<&Setting>) -> Result<String> {

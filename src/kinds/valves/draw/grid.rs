@@ -2,10 +2,21 @@
 
 use fixedbitset::FixedBitSet;
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
+use super::super::glyph::opposite;
 use super::super::landmarks::{distances, neighbours};
 use super::super::maze::{Exit, JunctionId, Maze, Pipe};
-use super::cells::{Cell, SIDES, move_out_dead_ends, ranked, step, walked};
+
+/// A column and a row.
+pub(super) type Cell = [i64; 2];
+
+/// Up, right, down, left: clockwise, as exits are numbered.
+pub(super) const SIDES: [Cell; 4] = [[0, -1], [1, 0], [0, 1], [-1, 0]];
+
+pub(super) fn step(cell: Cell, side: usize) -> Cell {
+    [cell[0] + SIDES[side][0], cell[1] + SIDES[side][1]]
+}
 
 /// For each exit of a junction, its index in [`SIDES`].
 type Sides = [Option<u8>; 4];
@@ -18,18 +29,14 @@ pub(super) struct Grid {
 }
 
 impl Grid {
-    pub fn of(maze: &Maze) -> Option<Self> {
-        Self::fitting(maze).ok()
-    }
-
     /// The grid, or the reason why there is none.
-    pub fn fitting(maze: &Maze) -> Result<Self, String> {
+    pub fn of(maze: &Maze) -> Result<Self, String> {
         let junctions = &maze.junctions;
         if let Some(wide) = junctions.iter().position(|it| it.valve.exits() > SIDES.len()) {
             return Err(format!("junction {} has more than four exits", maze.label(wide)));
         } else if junctions.iter().all(|junction| junction.at.is_none()) {
             let misfit = "its pipes do not show one; give each junction an \"at\"";
-            return Self::unfolded(maze).ok_or_else(|| misfit.to_owned());
+            return Self::rectangle(maze).ok_or_else(|| misfit.to_owned());
         }
         let whole = |coordinate: f64| {
             (coordinate.fract() == 0.0 && coordinate.abs() < 1e9).then_some(coordinate as i64)
@@ -43,13 +50,23 @@ impl Grid {
             .map_err(|misfit| maze.misplaced().map_or(misfit, |(_, slip)| slip))
     }
 
-    /// Also tries arrangements that a picture would not choose by itself.
-    pub fn by_any_means(maze: &Maze) -> Result<Self, String> {
-        Self::fitting(maze).or_else(|misfit| {
+    /// Also accepts unevenly spaced positions, and outlines other than a rectangle.
+    pub fn of_any_spacing(maze: &Maze) -> Result<Self, String> {
+        Self::of(maze).or_else(|misfit| {
             let narrow = maze.junctions.iter().all(|it| it.valve.exits() <= SIDES.len());
-            let cells = narrow.then(|| ranked(maze).or_else(|| walked(maze))).flatten();
+            let cells =
+                narrow.then(|| cells_by_rank(maze).or_else(|| cells_along_pipes(maze))).flatten();
             cells.and_then(|cells| Self::new(maze, cells).ok()).ok_or(misfit)
         })
+    }
+
+    /// Whether every junction is a square tile, with exits 0 to 3 at the top, right, bottom and left.
+    pub fn is_board(&self) -> bool {
+        self.sides.iter().all(|sides| *sides == [0, 1, 2, 3].map(Some))
+    }
+
+    pub fn positions(&self) -> impl Iterator<Item = [f64; 2]> {
+        self.cells.iter().map(|cell| cell.map(|number| number as f64))
     }
 
     /// Whether the grid goes on beyond this exit.
@@ -112,8 +129,9 @@ impl Grid {
         Ok(Self { cells, size, sides })
     }
 
-    /// In a rectangle, the difference between the distances to two neighbouring corners is twice a coordinate.
-    fn unfolded(maze: &Maze) -> Option<Self> {
+    /// Recognises a rectangle from its pipes alone. There, the difference between a junction's
+    /// distances to two neighbouring corners is twice one of its coordinates.
+    fn rectangle(maze: &Maze) -> Option<Self> {
         let neighbours = neighbours(maze);
         let leads_on = |junction: &&JunctionId| neighbours[**junction].len() > 1;
         let corners =
@@ -137,14 +155,8 @@ impl Grid {
 
     fn anticlockwise_junctions(&self) -> usize {
         let descents = |sides: &Sides| {
-            sides
-                .iter()
-                .map_while(|&side| side)
-                .collect_vec()
-                .into_iter()
-                .circular_tuple_windows()
-                .filter(|(a, b)| a > b)
-                .count()
+            let sides = sides.iter().flatten().collect_vec();
+            sides.iter().circular_tuple_windows().filter(|(a, b)| a > b).count()
         };
         self.sides.iter().filter(|sides| descents(sides) > 1).count()
     }
@@ -153,8 +165,7 @@ impl Grid {
 /// The places of a maze that has no positions, if its pipes form a rectangle.
 pub(crate) fn implied_positions(maze: &Maze) -> Option<Vec<[f64; 2]>> {
     let is_unplaced = maze.junctions.iter().all(|junction| junction.at.is_none());
-    let grid = is_unplaced.then(|| Grid::of(maze))??;
-    Some(grid.cells.iter().map(|cell| cell.map(|number| number as f64)).collect())
+    Some(is_unplaced.then(|| Grid::of(maze))?.ok()?.positions().collect())
 }
 
 /// Gives each exit without a pipe the next free side clockwise from the exit before it. Fails if
@@ -171,4 +182,56 @@ fn fill_sides(sides: &mut [Option<u8>]) -> Option<()> {
         sides[exit] = Some(previous);
     }
     Some(())
+}
+
+/// A junction with one pipe gets the coordinates of its neighbour, so it moves to a free cell beside it.
+fn move_out_dead_ends(mut cells: Vec<Cell>, neighbours: &[Vec<JunctionId>]) -> Vec<Cell> {
+    let mut crowd: FxHashMap<Cell, usize> = FxHashMap::default();
+    cells.iter().for_each(|&cell| *crowd.entry(cell).or_default() += 1);
+    for (cell, neighbours) in cells.iter_mut().zip(neighbours) {
+        let free = [3, 1, 0, 2]
+            .into_iter()
+            .map(|side| step(*cell, side))
+            .find(|beside| !crowd.contains_key(beside));
+        if let Some(free) = free.filter(|_| neighbours.len() == 1 && crowd[cell] > 1) {
+            crowd.insert(free, 1);
+            *cell = free;
+        }
+    }
+    cells
+}
+
+/// Makes a column of each different x among the positions, and a row of each different y.
+fn cells_by_rank(maze: &Maze) -> Option<Vec<Cell>> {
+    let positions: Vec<_> = maze.junctions.iter().map(|it| it.at).collect::<Option<_>>()?;
+    let lines = [0, 1].map(|axis| {
+        positions.iter().map(|at| at[axis]).sorted_by(f64::total_cmp).dedup().collect_vec()
+    });
+    let rank = |at: &[f64; 2], axis: usize| lines[axis].partition_point(|&line| line < at[axis]);
+    Some(positions.iter().map(|at| [0, 1].map(|axis| rank(at, axis) as i64)).collect())
+}
+
+/// Places a connected maze that has no positions by following its pipes. Each exit is on the side
+/// after that of the exit before it, or opposite if there are only two.
+fn cells_along_pipes(maze: &Maze) -> Option<Vec<Cell>> {
+    if maze.junctions.iter().any(|junction| junction.at.is_some()) {
+        return None;
+    }
+    let both_ways = maze.pipes.iter().flat_map(|it| [(it.from, it.to), (it.to, it.from)]);
+    let far_ends: FxHashMap<Exit, Exit> = both_ways.collect();
+    let mut cells = vec![None; maze.junctions.len()];
+    let mut pending = vec![(Exit::new(0, 0), usize::from(maze.valve(0).exits() < 4), [0, 0])];
+    while let Some((entrance, side, cell)) = pending.pop() {
+        if cells[entrance.junction].is_some() {
+            continue;
+        }
+        cells[entrance.junction] = Some(cell);
+        let exits = maze.valve(entrance.junction).exits();
+        for exit in maze.exits_of(entrance.junction) {
+            let turns = (exit.number + exits - entrance.number) % exits;
+            let side = (side + if exits == 2 { 2 * turns } else { turns }) % 4;
+            pending.extend(far_ends.get(&exit).map(|&end| (end, opposite(side), step(cell, side))));
+        }
+    }
+    cells.into_iter().collect()
 }

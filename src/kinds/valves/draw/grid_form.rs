@@ -14,9 +14,7 @@ use super::super::glyph::{
 };
 use super::super::maze::{Exit, JunctionId, Maze, WaterSource};
 use super::super::valve::Valve;
-use super::cells::{Cell, step};
-use super::grid::Grid;
-use super::lattice::Lattice;
+use super::grid::{Cell, Grid, step};
 use crate::{Error, Result};
 
 struct Writer<'a> {
@@ -32,7 +30,7 @@ struct Writer<'a> {
 }
 
 pub(crate) fn grid_form(maze: &Maze) -> Result<String> {
-    let grid = Grid::by_any_means(maze).map_err(|misfit| {
+    let grid = Grid::of_any_spacing(maze).map_err(|misfit| {
         Error::input(format_args!("the maze does not lie on a square grid: {misfit}"))
     })?;
     let wraps = maze.pipes.iter().any(|pipe| grid.wraps(&pipe));
@@ -48,13 +46,13 @@ pub(crate) fn grid_form(maze: &Maze) -> Result<String> {
     let with_arms = (0..tiles).filter(|&junction| !maze.valve(junction).is_dead_end());
     let reaches_all = maze.reach.iter().copied().sorted().eq(with_arms) && !maze.reach.is_empty();
     let goals: FxHashSet<_> = maze.reach.iter().copied().filter(|_| !reaches_all).collect();
-    let mut lattice = Lattice::new(&writer.grid.cells[..tiles], HOLE);
+    let mut table = Table::new(&writer.grid.cells[..tiles], HOLE);
     let numbered = out_of_order(&writer.grid.cells[..tiles], maze.source.junction());
     for (junction, is_numbered) in numbered.into_iter().enumerate() {
         let word = writer.word(junction, goals.contains(&junction), is_numbered);
-        *lattice.place(writer.grid.cells[junction]) = word;
+        *table.place(writer.grid.cells[junction]) = word;
     }
-    writer.mark_gaps(&mut lattice, tap, wraps);
+    writer.mark_gaps(&mut table, tap, wraps);
 
     let source_side = match maze.source {
         WaterSource::Exit(exit) if tap.is_none() => Some(SIDE_NAMES[writer.grid.side(exit)]),
@@ -77,7 +75,7 @@ pub(crate) fn grid_form(maze: &Maze) -> Result<String> {
     let legend: String =
         settings.chain(notes.map(|(note, label)| format!("({label}) {note}\n"))).collect();
     let gap = if legend.is_empty() { "" } else { "\n" };
-    Ok(format!("{HEADING}\n\n{}{gap}{legend}", lattice.text()))
+    Ok(format!("{HEADING}\n\n{}{gap}{legend}", table.text()))
 }
 
 /// The source, if it is the last junction and no more than a tap beside the grid.
@@ -168,7 +166,7 @@ impl Writer<'_> {
         word
     }
 
-    fn mark_gaps(&self, lattice: &mut Lattice, tap: Option<Exit>, wraps: bool) {
+    fn mark_gaps(&self, table: &mut Table, tap: Option<Exit>, wraps: bool) {
         let (maze, grid) = (self.maze, &self.grid);
         let sprinklers: FxHashSet<_> = maze.sprinklers.iter().flatten().collect();
         for pipe in maze.pipes.iter() {
@@ -183,7 +181,7 @@ impl Writer<'_> {
                 sprinklers.contains(&end).then_some('*'),
                 pipe.one_way.then(|| ARROWS[grid.side(pipe.from)]),
             ];
-            lattice.gap(grid.cells[end.junction], grid.side(end)).extend(marks.iter().flatten());
+            table.gap(grid.cells[end.junction], grid.side(end)).extend(marks.iter().flatten());
         }
         let tiles = &grid.cells[..grid.cells.len() - usize::from(tap.is_some())];
         let taken: FxHashSet<_> = tiles.iter().collect();
@@ -193,8 +191,59 @@ impl Writer<'_> {
                 next = [0, 1].map(|axis| next[axis] % grid.size[axis]);
             }
             if taken.contains(&next) && self.piped[junction] >> side & 1 == 0 {
-                lattice.gap(tiles[junction], side).push('#');
+                table.gap(tiles[junction], side).push('#');
             }
         }
+    }
+}
+
+/// The words for the tiles and for the gaps around them, lined up in columns.
+struct Table {
+    corner: Cell,
+    /// Places are in the odd rows and columns.
+    rows: Vec<Vec<String>>,
+}
+
+impl Table {
+    /// Large enough for `cells`, with `filler` in every place.
+    fn new(cells: &[Cell], filler: char) -> Self {
+        let [(left, right), (top, bottom)] = [0, 1].map(|axis| {
+            cells.iter().map(|cell| cell[axis]).minmax().into_option().unwrap_or_default()
+        });
+        let word = |row: i64, column: i64| (row * column % 2 == 1).then_some(filler);
+        let row = |row| {
+            (0..2 * (right - left) + 3).map(|column| String::from_iter(word(row, column))).collect()
+        };
+        Self { corner: [left, top], rows: (0..2 * (bottom - top) + 3).map(row).collect() }
+    }
+
+    fn place(&mut self, cell: Cell) -> &mut String {
+        self.word(self.centre(cell))
+    }
+
+    fn gap(&mut self, cell: Cell, side: usize) -> &mut String {
+        self.word(step(self.centre(cell), side))
+    }
+
+    fn centre(&self, cell: Cell) -> Cell {
+        [0, 1].map(|axis| 2 * (cell[axis] - self.corner[axis]) + 1)
+    }
+
+    fn word(&mut self, [column, row]: Cell) -> &mut String {
+        &mut self.rows[row as usize][column as usize]
+    }
+
+    fn text(&self) -> String {
+        let width = |column: usize| {
+            let widest = self.rows.iter().map(|row| row[column].chars().count()).max();
+            widest.unwrap_or(0).max(usize::from(column > 0))
+        };
+        let widths = (0..self.rows[0].len()).map(width).collect_vec();
+        let line = |row: &Vec<String>| {
+            let words = row.iter().zip(&widths).filter(|(_, width)| **width > 0);
+            let line = words.map(|(word, &width)| format!("{word:width$}")).join(" ");
+            line.trim_end().to_owned()
+        };
+        self.rows.iter().map(line).join("\n").trim_matches('\n').to_owned() + "\n"
     }
 }

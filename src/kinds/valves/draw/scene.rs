@@ -11,14 +11,14 @@ use crate::plain;
 
 /// A valve at one spin.
 #[derive(Clone, Copy)]
-struct Pose {
+struct TurnedValve {
     /// A bit for each exit that the valve takes water from or gives any.
     open: u64,
     /// Whether each open exit feeds all the others: an elbow, a tee, a tile of Net.
     is_plain: bool,
 }
 
-impl Pose {
+impl TurnedValve {
     fn of(valve: &Valve, spin: usize) -> Self {
         let linked = |exit| valve.feeds(spin, exit).fold(0, |set, fed| set | 1 << fed | 1 << exit);
         let open: u64 = (0..valve.exits()).map(linked).fold(0, |open, set| open | set);
@@ -32,7 +32,7 @@ pub(super) struct Scene<'a> {
     /// Without a setting every valve is at spin 0 and the water is off.
     pub is_running: bool,
     pub spins: Vec<usize>,
-    poses: Vec<Pose>,
+    valves: Vec<TurnedValve>,
     wet: FixedBitSet,
     /// The exits that water comes in by.
     entered: FixedBitSet,
@@ -47,16 +47,16 @@ impl<'a> Scene<'a> {
         };
         let spins: Vec<usize> = (0..junctions.len()).map(spin).collect();
         let mut seen = FxHashMap::default();
-        let pose = |(junction, &spin)| {
+        let turned = |(junction, &spin)| {
             let earlier = seen.entry((junctions.shape(junction), spin));
-            *earlier.or_insert_with(|| Pose::of(maze.valve(junction), spin))
+            *earlier.or_insert_with(|| TurnedValve::of(maze.valve(junction), spin))
         };
-        let poses = spins.iter().enumerate().map(pose).collect();
+        let valves = spins.iter().enumerate().map(turned).collect();
         let wet = if setting.is_some() { wet_exits(maze, &spins) } else { FixedBitSet::new() };
         let mut entered = FixedBitSet::with_capacity(wet.len());
         let runs = maze.runs().filter(|&(from, _)| wet.contains(junctions.exit_index(from)));
         runs.for_each(|(_, to)| entered.insert(junctions.exit_index(to)));
-        Self { maze, is_running: setting.is_some(), spins, poses, wet, entered }
+        Self { maze, is_running: setting.is_some(), spins, valves, wet, entered }
     }
 
     pub fn is_wet(&self, exit: Exit) -> bool {
@@ -83,22 +83,20 @@ impl<'a> Scene<'a> {
         }
     }
 
-    pub fn feeds(&self, entrance: Exit) -> impl Iterator<Item = Exit> + '_ {
-        let Exit { junction, number } = entrance;
-        self.maze
-            .valve(junction)
-            .feeds(self.spins[junction], number)
-            .map(move |exit| Exit::new(junction, exit))
+    /// Whether water that enters a valve by one exit leaves it by the other.
+    pub fn feeds(&self, from: Exit, to: Exit) -> bool {
+        let valve = self.maze.valve(from.junction);
+        valve.feeds(self.spins[from.junction], from.number).any(|exit| exit == to.number)
     }
 
     /// Whether the valve takes water from this exit or gives it any.
     pub fn is_open(&self, exit: Exit) -> bool {
-        self.poses[exit.junction].open >> exit.number & 1 == 1
+        self.valves[exit.junction].open >> exit.number & 1 == 1
     }
 
     /// Whether this is a place without a tile on a board such as Net's, and so is left blank.
     pub fn is_empty_place(&self, junction: JunctionId) -> bool {
-        self.poses[junction].open == 0
+        self.valves[junction].open == 0
             && self.maze.sprinklers.is_empty()
             && matches!(self.maze.source, WaterSource::Junction(source) if source != junction)
             && self.maze.valve(junction).exits() == 4
@@ -106,20 +104,15 @@ impl<'a> Scene<'a> {
 
     /// The pairs of different exits that the valve links, one way or both, the lower exit first.
     pub fn channels(&self, junction: JunctionId) -> Vec<[Exit; 2]> {
-        let links = self
-            .maze
-            .exits_of(junction)
-            .flat_map(|from| self.feeds(from).map(move |to| [from.min(to), from.max(to)]));
-        let mut channels: Vec<[Exit; 2]> = links.filter(|[a, b]| a != b).collect();
-        channels.sort_unstable();
-        channels.dedup();
-        channels
+        let exits = || self.maze.exits_of(junction);
+        let pairs = exits().flat_map(|a| exits().skip(a.number + 1).map(move |b| [a, b]));
+        pairs.filter(|&[a, b]| self.feeds(a, b) || self.feeds(b, a)).collect()
     }
 
     /// The valve's open exits, if each feeds all the others: an elbow, a tee, a tile of Net.
     pub fn arms(&self, junction: JunctionId) -> Option<SmallVec<[Exit; 4]>> {
         let open = self.maze.exits_of(junction).filter(|&exit| self.is_open(exit));
-        self.poses[junction].is_plain.then(|| open.collect())
+        self.valves[junction].is_plain.then(|| open.collect())
     }
 
     /// The junction's name, or else its number.

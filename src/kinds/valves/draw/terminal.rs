@@ -19,7 +19,7 @@ const MOST_NAMED: usize = 12;
 
 pub(crate) fn describe(maze: &Maze, setting: Option<&Setting>, style: &Style) -> String {
     let scene = Scene::new(maze, setting);
-    let (fit, has_grid_form) = (Grid::fitting(maze), maze.junctions.has_grid_form);
+    let (fit, has_grid_form) = (Grid::of(maze), maze.junctions.has_grid_form);
     let grid = fit.as_ref().ok().filter(|grid| has_grid_form || !grid.size.contains(&1));
     // The grid form shows every mark, but it has no water and cannot be cut into strips.
     let typed = (has_grid_form && !scene.is_running).then(|| grid_form(maze).ok()).flatten();
@@ -32,7 +32,7 @@ pub(crate) fn describe(maze: &Maze, setting: Option<&Setting>, style: &Style) ->
     let sections = [
         scene.is_running.then(|| spins(&scene, style)),
         typed.or_else(|| grid.map(|grid| boxes::map(&scene, grid, style))),
-        misfit.map(|misfit| format!("No map: {misfit}. --svg draws any maze.")),
+        misfit.map(|misfit| format!("No map: {misfit}. An SVG picture shows any maze.")),
         wants_table.then(|| table(&scene, style)),
         (!scene.is_running && !has_grid_form)
             .then(|| loose_exits(maze, fit.as_ref().ok()))
@@ -128,11 +128,10 @@ fn joins(scene: &Scene, junction: JunctionId) -> String {
     if let Some(arms) = scene.arms(junction).filter(|arms| arms.len() > 1) {
         return arms.iter().map(|arm| arm.number).join("-");
     }
-    let feeds = |from: Exit, to: Exit| scene.feeds(from).contains(&to);
     let turns_back =
-        scene.maze.exits_of(junction).filter(|&exit| feeds(exit, exit)).map(|exit| [exit; 2]);
+        scene.maze.exits_of(junction).filter(|&exit| scene.feeds(exit, exit)).map(|exit| [exit; 2]);
     let mut links = scene.channels(junction).into_iter().chain(turns_back).map(|[a, b]| {
-        match (feeds(a, b), feeds(b, a)) {
+        match (scene.feeds(a, b), scene.feeds(b, a)) {
             (true, true) if a != b => format!("{}-{}", a.number, b.number),
             (true, _) => format!("{}>{}", a.number, b.number),
             (false, _) => format!("{}>{}", b.number, a.number),
