@@ -35,6 +35,8 @@ pub mod sat;
 
 pub mod puzzle;
 
+mod hints;
+
 mod checker;
 
 mod engine;

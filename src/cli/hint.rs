@@ -22,6 +22,9 @@ pub struct Hint {
     /// Go on until nothing more is forced, and grade the puzzle
     #[arg(long)]
     all: bool,
+    /// Give the whole argument, however long
+    #[arg(long)]
+    full: bool,
     /// Print one JSON object per line
     #[arg(long)]
     json: bool,
@@ -47,11 +50,13 @@ impl Hint {
     }
 
     fn line(&self, hint: &puzzlesat::Hint) -> Result<String> {
+        let mut hint = hint.clone();
+        hint.argument = hint.argument.filter(|_| self.full);
         match (hint.choice, hint.value, hint.depth) {
-            _ if self.json => console::json_line(hint),
+            _ if self.json => console::json_line(&hint),
             (Some(choice), Some(value), Some(depth)) => {
                 let lock = console::style().paint(Tint::Strong, format!("{choice}={value}"));
-                Ok(format!("{lock} ({depth}): {}\n", hint.why))
+                Ok(format!("{lock} ({depth}): {}\n", hint.argument.unwrap_or(hint.why)))
             }
             _ => Ok(format!("{}\n", hint.why)),
         }

@@ -1,6 +1,5 @@
 //! The SAT engine: formulas and solvers, driven through the traits of a puzzle.
 
-pub mod deduce;
 pub mod enumerate;
 pub mod optimise;
 pub mod slices;

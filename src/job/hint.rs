@@ -11,7 +11,7 @@ use super::locks;
 use super::options::Options;
 use super::scope::Region;
 use super::verdict::solution_within;
-use crate::engine::deduce::{Notes, Outcome, list, why};
+use crate::hints::{Candidates, Outcome, explain, list};
 use crate::puzzle::{Deductions, Pick, SharedPuzzle, unsupported};
 use crate::{Difficulty, Error, Result};
 
@@ -26,8 +26,11 @@ pub struct Hint {
     pub choice: Option<usize>,
     /// Its value in every solution that keeps the locks.
     pub value: Option<u32>,
-    /// The reason, in sentences for a player.
+    /// The conclusion and then the reason, for a player, in under 100 words.
     pub why: String,
+    /// The whole argument, if `why` is only a summary of it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub argument: Option<String>,
     /// How deep the reasoning went for this choice, and since the hint before.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub depth: Option<Difficulty>,
@@ -42,7 +45,7 @@ pub struct Hint {
 
 impl Hint {
     fn none(why: String) -> Self {
-        Self { choice: None, value: None, why, depth: None, open: None, undo: None }
+        Self { choice: None, value: None, why, argument: None, depth: None, open: None, undo: None }
     }
 }
 
@@ -100,21 +103,22 @@ fn hints(
     let Some(solution) = solution_within(puzzle, options, &within)? else {
         return undo(instance, options, &*rules).map(|hint| _ = emit(hint));
     };
-    let notes = Notes::new(&*rules, within, &options.budget);
-    let mut walk = Walk { puzzle, options, notes, solution, fixed: None };
+    let candidates = Candidates::new(&*rules, within, &options.budget);
+    let mut walk = Walk { puzzle, options, candidates, solution, fixed: None };
     while let Some((depth, forced)) = walk.advance()? {
         for Forced { choice, searched } in forced {
             options.budget.check()?;
-            let (value, why) = (Some(walk.solution[choice]), why(&walk.notes, choice, &searched)?);
-            let depth = Some(depth).max(walk.notes.depth(choice));
-            walk.notes.forget(choice);
-            let hint = Hint { choice: Some(choice), value, depth, ..Hint::none(why) };
+            let (why, argument) = explain(&walk.candidates, choice, &searched)?;
+            let value = Some(walk.solution[choice]);
+            let depth = Some(depth).max(walk.candidates.depth(choice));
+            walk.candidates.forget(choice);
+            let hint = Hint { choice: Some(choice), value, argument, depth, ..Hint::none(why) };
             if emit(hint).is_break() {
                 return Ok(());
             }
         }
     }
-    let (noun, open) = (choices.noun(), walk.notes.open().collect_vec());
+    let (noun, open) = (choices.noun(), walk.candidates.open().collect_vec());
     let why = match list(open.iter().map(|&choice| rules.name(choice)), "and") {
         _ if open.is_empty() => format!("Every {noun} is set, and that solves the puzzle."),
         names => format!("Nothing more is forced: the solutions that remain differ at {names}."),
@@ -132,7 +136,7 @@ struct Forced {
 struct Walk<'a> {
     puzzle: &'a SharedPuzzle,
     options: &'a Options,
-    notes: Notes<'a>,
+    candidates: Candidates<'a>,
     /// One that keeps the locks.
     solution: Vec<u32>,
     /// What all of those share, once that has been asked.
@@ -143,16 +147,16 @@ impl Walk<'_> {
     /// The next choices that are forced, and the deepest reasoning on the way to them.
     fn advance(&mut self) -> Result<Option<(Difficulty, Vec<Forced>)>> {
         let mut deepest = Difficulty::Easy;
-        while self.notes.forced.is_empty() {
+        while self.candidates.forced.is_empty() {
             self.options.budget.phase("deducing");
-            if self.notes.open().next().is_none() {
+            if self.candidates.open().next().is_none() {
                 return Ok(None);
             }
-            let outcome = match self.notes.step(Difficulty::Medium)? {
+            let outcome = match self.candidates.step(Difficulty::Medium)? {
                 Outcome::Stalled => self.suppose()?,
                 outcome => outcome,
             };
-            if !self.notes.left.contains(&self.solution) {
+            if !self.candidates.left.contains(&self.solution) {
                 return Err(Error::wrong("a rule for hints struck out part of a solution"));
             }
             let Outcome::Struck(depth) = outcome else {
@@ -160,36 +164,37 @@ impl Walk<'_> {
             };
             deepest = deepest.max(depth);
         }
-        let forced = self.notes.forced.drain(..);
+        let forced = self.candidates.forced.drain(..);
         Ok(Some((deepest, forced.map(|choice| Forced { choice, searched: Vec::new() }).collect())))
     }
 
     /// The open choices that are forced or, while that is not known, may be.
-    fn candidates(&self) -> impl Iterator<Item = usize> {
+    fn maybe_forced(&self) -> impl Iterator<Item = usize> {
         let may_be_forced =
             |&choice: &usize| self.fixed.as_ref().is_none_or(|fixed| fixed[choice].is_some());
-        let candidates = self.notes.open().filter(may_be_forced);
-        candidates.sorted_by_key(|&choice| self.notes.left.width(choice))
+        let open = self.candidates.open().filter(may_be_forced);
+        open.sorted_by_key(|&choice| self.candidates.left.width(choice))
     }
 
     fn suppose(&mut self) -> Result<Outcome> {
         if self.fixed.is_none() {
-            let first = self.candidates().take(CHOICES_TRIED_BLINDLY).collect();
-            match self.notes.suppose(first, &self.solution)? {
+            let first = self.maybe_forced().take(CHOICES_TRIED_BLINDLY).collect();
+            match self.candidates.suppose(first, &self.solution)? {
                 Outcome::Stalled => self.options.budget.phase("finding what is forced"),
                 outcome => return Ok(outcome),
             }
-            let fixed = Region::of(self.puzzle, &self.notes.left).backbone(self.options)?;
+            let fixed = Region::of(self.puzzle, &self.candidates.left).backbone(self.options)?;
             self.fixed = Some(fixed.ok_or_else(|| Error::wrong("the engine lost its solution"))?);
         }
-        self.notes.suppose(self.candidates().collect(), &self.solution)
+        self.candidates.suppose(self.maybe_forced().collect(), &self.solution)
     }
 
     fn by_search(&mut self) -> Option<Forced> {
-        let choice = self.candidates().next()?;
+        let choice = self.maybe_forced().next()?;
         let value = self.solution[choice];
-        let searched = self.notes.left.values(choice).filter(|&other| other != value).collect();
-        self.notes.settle(Pick { choice, value });
+        let searched =
+            self.candidates.left.values(choice).filter(|&other| other != value).collect();
+        self.candidates.assign(Pick { choice, value });
         Some(Forced { choice, searched })
     }
 }

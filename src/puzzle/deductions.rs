@@ -11,6 +11,18 @@ pub struct Pick {
     pub value: u32,
 }
 
+impl Pick {
+    /// Each value that `left` has for one choice.
+    pub fn each_of(left: &Cube, choice: usize) -> impl Iterator<Item = Self> {
+        left.values(choice).map(move |value| Self { choice, value })
+    }
+
+    /// Each value that `left` has for each choice.
+    pub fn each(left: &Cube) -> impl Iterator<Item = Self> {
+        (0..left.choices()).flat_map(|choice| Self::each_of(left, choice))
+    }
+}
+
 /// Why a rule strikes out a value.
 #[derive(Clone, Debug)]
 #[non_exhaustive]

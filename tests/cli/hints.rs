@@ -87,3 +87,15 @@ fn generating_to_a_grade_obeys_the_timeout() {
     assert!(!desk.path("maze").exists());
     desk.run("generate dials --tiles").exits(2).says("no tiles");
 }
+
+#[test]
+fn the_long_argument_comes_on_request() {
+    let desk = desk();
+    desk.run("generate dials --size 4x8x3 --difficulty hard -o hard.txt").exits(0);
+    let longest = |flags: &str| {
+        let out = desk.run(&format!("hint hard.txt --all {flags}")).exits(0).out;
+        out.lines().map(|line| line.split_whitespace().count()).max().unwrap()
+    };
+    assert!(longest("") <= 100 && longest("--json") <= 100);
+    assert!(longest("--full") > 100 && longest("--full --json") > 100);
+}

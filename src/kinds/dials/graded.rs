@@ -9,9 +9,9 @@ use itertools::{Itertools, iproduct};
 use super::check;
 use super::dial::Number;
 use super::generate::{self, Design};
-use super::hints::Player;
+use super::hints::DialDeductions;
 use super::stack::Stack;
-use crate::engine::deduce::Notes;
+use crate::hints::Candidates;
 use crate::{Budget, Cube, Difficulty, Error, Random, Recipe, Result, Solutions};
 
 const RAGGED: Design = Design { is_ragged: true, ..Design::WOODEN };
@@ -26,10 +26,10 @@ fn grade(
     budget: &Budget,
 ) -> Result<Option<Difficulty>> {
     let all = Cube::full((0..turns.len()).map(|dial| stack.turns_of(dial) as u32));
-    let player = Player(stack);
-    let mut notes = Notes::new(&player, all, budget);
-    let grade = notes.grade(deepest, &turns.iter().map(|&turn| turn as u32).collect_vec())?;
-    Ok(notes.open().next().is_none().then_some(grade))
+    let rules = DialDeductions(stack);
+    let mut candidates = Candidates::new(&rules, all, budget);
+    let grade = candidates.grade(deepest, &turns.iter().map(|&turn| turn as u32).collect_vec())?;
+    Ok(candidates.open().next().is_none().then_some(grade))
 }
 
 pub(super) fn stack(recipe: &Recipe, wanted: Difficulty, budget: &Budget) -> Result<Stack> {
@@ -37,7 +37,7 @@ pub(super) fn stack(recipe: &Recipe, wanted: Difficulty, budget: &Budget) -> Res
     let mut random = Random::new(recipe.seed);
     for _ in 0..if wanted == Difficulty::Hard { ATTEMPTS / 20 } else { ATTEMPTS } {
         let (stack, turns) = generate::planted(&blank, RAGGED, Solutions::Some, &mut random);
-        if let Some(stack) = softened(&stack, &turns, wanted, &mut random, budget)? {
+        if let Some(stack) = with_ordinary_numbers(&stack, &turns, wanted, &mut random, budget)? {
             return Ok(stack);
         }
     }
@@ -59,7 +59,7 @@ pub(super) fn stack(recipe: &Recipe, wanted: Difficulty, budget: &Budget) -> Res
     )))
 }
 
-fn softened(
+fn with_ordinary_numbers(
     ordinary: &Stack,
     turns: &[usize],
     wanted: Difficulty,

@@ -4,16 +4,16 @@ use itertools::{Itertools, iproduct};
 
 use super::dial::Number;
 use super::stack::Stack;
-use crate::engine::deduce::list;
+use crate::hints::list;
 use crate::puzzle::{Deductions, Objection, Pick};
 use crate::{Budget, Cube, Result};
 
-/// A column's fillings are tried only if the other dials have no more combinations of turns.
-const MOST_FILLINGS: u64 = 2_000;
+/// The medium rule tries every combination of the other dials' turns, if there are at most so many.
+const MOST_COMBINATIONS: u64 = 2_000;
 
-pub(super) struct Player<'a>(pub &'a Stack);
+pub(super) struct DialDeductions<'a>(pub &'a Stack);
 
-/// What one dial may put at a place.
+/// The range of numbers that one dial may put at a place, and whether it may put a hole there.
 #[derive(Clone, Copy)]
 struct Span {
     least: Number,
@@ -39,12 +39,7 @@ impl Span {
     }
 }
 
-fn picks(left: &Cube) -> impl Iterator<Item = Pick> {
-    (0..left.choices())
-        .flat_map(|choice| left.values(choice).map(move |value| Pick { choice, value }))
-}
-
-impl Player<'_> {
+impl DialDeductions<'_> {
     fn place(&self, pick: Pick, ring: usize, column: usize) -> Option<Number> {
         self.0.dials[pick.choice].turned(pick.value as usize, ring, column)
     }
@@ -52,8 +47,7 @@ impl Player<'_> {
     /// For each ring of a column, what each dial may put there.
     fn spans(&self, left: &Cube, column: usize) -> Vec<Vec<Span>> {
         let span = |ring, choice| {
-            let places =
-                left.values(choice).map(|value| self.place(Pick { choice, value }, ring, column));
+            let places = Pick::each_of(left, choice).map(|pick| self.place(pick, ring, column));
             places.map(Span::of).fold(Span::EMPTY, Span::or)
         };
         let of_ring = |ring| (0..left.choices()).map(|dial| span(ring, dial)).collect();
@@ -79,14 +73,21 @@ impl Player<'_> {
     }
 
     /// The sum that comes nearest, if the least and the most lie on one side of the target.
-    fn miss(&self, spans: &[Vec<Span>], pick: Pick, column: usize) -> Option<Number> {
+    fn nearest_miss(&self, spans: &[Vec<Span>], pick: Pick, column: usize) -> Option<Number> {
         let showing = self.showing(spans, pick, column);
         let (least, most) = showing.fold((0, 0), |sums, it| (sums.0 + it.least, sums.1 + it.most));
         Some(self.0.target.clamp(least, most)).filter(|&nearest| nearest != self.0.target)
     }
 
-    /// Turns that give a column its sum, if one dial is held. `turns` has those of the dials above.
-    fn filling(&self, left: &Cube, held: Pick, column: usize, turns: &mut Vec<u32>) -> bool {
+    /// Whether some turns give a column its sum while one dial is held. `turns` starts with those of
+    /// the dials above, and ends with all of them if so.
+    fn can_reach_target(
+        &self,
+        left: &Cube,
+        held: Pick,
+        column: usize,
+        turns: &mut Vec<u32>,
+    ) -> bool {
         let dial = turns.len();
         if dial == left.choices() {
             let shown = |ring| {
@@ -98,20 +99,22 @@ impl Player<'_> {
         }
         left.values(dial).filter(|&turn| dial != held.choice || turn == held.value).any(|turn| {
             turns.push(turn);
-            let fills = self.filling(left, held, column, turns);
-            turns.truncate(if fills { turns.len() } else { dial });
-            fills
+            let reaches = self.can_reach_target(left, held, column, turns);
+            turns.truncate(if reaches { turns.len() } else { dial });
+            reaches
         })
     }
 }
 
-impl Deductions for Player<'_> {
+impl Deductions for DialDeductions<'_> {
     fn easy(&self, left: &Cube, _: &[usize], budget: &Budget) -> Result<Vec<Pick>> {
-        let (mut alive, mut struck) = (picks(left).collect_vec(), Vec::new());
+        let (mut alive, mut struck) = (Pick::each(left).collect_vec(), Vec::new());
         for column in 0..self.0.columns {
             budget.check()?;
             let spans = self.spans(left, column);
-            struck.extend(alive.extract_if(.., |pick| self.miss(&spans, *pick, column).is_some()));
+            struck.extend(
+                alive.extract_if(.., |pick| self.nearest_miss(&spans, *pick, column).is_some()),
+            );
         }
         Ok(struck)
     }
@@ -119,19 +122,21 @@ impl Deductions for Player<'_> {
     fn medium(&self, left: &Cube, budget: &Budget) -> Result<Vec<Pick>> {
         let is_in_reach = |pick: &Pick| {
             let others = (0..left.choices()).filter(|&dial| dial != pick.choice);
-            others.map(|dial| left.width(dial).into()).fold(1, u64::saturating_mul) <= MOST_FILLINGS
+            others.map(|dial| left.width(dial).into()).fold(1, u64::saturating_mul)
+                <= MOST_COMBINATIONS
         };
-        let (mut alive, mut struck) = (picks(left).filter(is_in_reach).collect_vec(), Vec::new());
+        let (mut alive, mut struck) =
+            (Pick::each(left).filter(is_in_reach).collect_vec(), Vec::new());
         for column in 0..self.0.columns {
             budget.check()?;
-            // A filling speaks for each of its turns.
+            // Turns that give the column its sum support each other, so they need no search of their own.
             let mut usable = left.emptied();
             struck.extend(alive.extract_if(.., |&mut pick| {
                 let mut turns = Vec::new();
-                let fills = usable.allows(pick.choice, pick.value)
-                    || self.filling(left, pick, column, &mut turns);
+                let reaches = usable.allows(pick.choice, pick.value)
+                    || self.can_reach_target(left, pick, column, &mut turns);
                 turns.iter().enumerate().for_each(|(dial, &turn)| usable.allow(dial, turn));
-                !fills
+                !reaches
             }));
         }
         Ok(struck)
@@ -141,7 +146,7 @@ impl Deductions for Player<'_> {
         let (target, mut columns) = (self.0.target, 0..self.0.columns);
         let by_bounds = columns.clone().find_map(|column| {
             let spans = self.spans(left, column);
-            let nearest = self.miss(&spans, pick, column)?;
+            let nearest = self.nearest_miss(&spans, pick, column)?;
             let showing = self.showing(&spans, pick, column).collect_vec();
             let bound = match nearest > target {
                 _ if showing.iter().all(|span| span.least == span.most) => "",
@@ -157,7 +162,8 @@ impl Deductions for Player<'_> {
             Some(format!("column {column} would sum to {bound}{sum}{nearest}, not {target}"))
         });
         let text = by_bounds.unwrap_or_else(|| {
-            let column = columns.find(|&column| !self.filling(left, pick, column, &mut Vec::new()));
+            let column =
+                columns.find(|&column| !self.can_reach_target(left, pick, column, &mut Vec::new()));
             let column = column.unwrap_or_default();
             format!("no turns left to the other dials make column {column} sum to {target}")
         });

@@ -88,7 +88,7 @@ impl Puzzle for Stack {
     }
 
     fn deductions(&self) -> Option<Box<dyn Deductions + '_>> {
-        Some(Box::new(hints::Player(self)))
+        Some(Box::new(hints::DialDeductions(self)))
     }
 
     fn edits(&self) -> Option<&dyn Edits<Self>> {

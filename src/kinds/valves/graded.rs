@@ -8,9 +8,9 @@ use itertools::Itertools;
 use petgraph::unionfind::UnionFind;
 
 use super::board::{Board, Tile};
-use super::hints::Player;
+use super::hints::MazeDeductions;
 use super::maze::{JunctionId, Maze};
-use crate::engine::deduce::Notes;
+use crate::hints::Candidates;
 use crate::{Budget, Cube, Difficulty, Error, Random, Result};
 
 const MOST_TILES: usize = 10_000;
@@ -52,11 +52,11 @@ pub(super) fn generate(
     for _ in 0..if is_narrow { MOST_NARROW_BOARDS } else { usize::MAX } {
         let mut board = tree.board();
         let maze = board.maze();
-        let (player, solved) = (Player::new(&maze), vec![0; width * height]);
+        let (rules, solved) = (MazeDeductions::new(&maze), vec![0; width * height]);
         let all = Cube::full(maze.junctions.iter().map(|junction| junction.valve.max_spin as u32));
-        let mut notes = Notes::new(&player, all, budget);
-        let grade = notes.grade(wanted, &solved)?;
-        let undecided = notes.open().collect_vec();
+        let mut candidates = Candidates::new(&rules, all, budget);
+        let grade = candidates.grade(wanted, &solved)?;
+        let undecided = candidates.open().collect_vec();
         if !undecided.is_empty() {
             tree.rewire(&undecided, &mut random);
         } else if grade < wanted {

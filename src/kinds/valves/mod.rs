@@ -94,7 +94,7 @@ impl Puzzle for Maze {
     }
 
     fn deductions(&self) -> Option<Box<dyn Deductions + '_>> {
-        Some(Box::new(hints::Player::new(self)))
+        Some(Box::new(hints::MazeDeductions::new(self)))
     }
 
     fn edits(&self) -> Option<&dyn Edits<Self>> {

@@ -14,7 +14,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::board::Board;
 use super::choices::Valves;
 use super::encode::Tuned;
-use super::hints::{Names, Player};
+use super::hints::{MazeDeductions, Names};
 use super::maze::{Exit, JunctionId, Maze};
 use super::search;
 use super::wet::Wet;
@@ -45,7 +45,7 @@ pub(super) fn make_unique(
         )));
     }
     let base = without_twins(draft);
-    let is_tight = Player::new(&base).has_no_idle_choice();
+    let is_tight = MazeDeductions::new(&base).has_no_idle_choice();
     let Some(first) = other_solution(&base, &[], is_tight, budget)? else { return Ok(None) };
     let (mut random, prefers_walls) = (Random::new(seed), Board::of(draft).is_some());
     let mut tried: Vec<(Vec<usize>, Vec<Change>)> = Vec::new();

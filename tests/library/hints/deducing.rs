@@ -2,15 +2,27 @@
 
 use itertools::Itertools;
 use proptest::prelude::*;
-use puzzlesat::{Difficulty, Engine, Hint, Instance, Locks, Options};
+use puzzlesat::{Difficulty, Engine, Hint, Instance, Kind, Locks, Options};
+use serde_json::json;
 
-use super::puzzles::locked_puzzles;
+use super::puzzles::{locked_puzzles, recipe};
 use crate::common::{read, seeded};
 
 pub fn walk(instance: &Instance, options: &Options) -> (Vec<Hint>, Option<Difficulty>) {
     let mut hints = Vec::new();
     let grade = instance.hints(options, |hint| hints.push(hint.clone())).unwrap();
     (hints, grade)
+}
+
+fn assert_is_short(hint: &Hint) {
+    assert!(hint.why.split_whitespace().count() <= 100, "{}", hint.why);
+    let conclusion = hint.why.split_inclusive(". ").next().unwrap();
+    if let Some(value) = hint.value {
+        assert!(conclusion.contains(" must be at ") && conclusion.contains(&format!(" {value}")));
+    }
+    if let Some(argument) = &hint.argument {
+        assert!(argument.starts_with(conclusion) && argument.len() > hint.why.len(), "{hint:?}");
+    }
 }
 
 proptest! {
@@ -37,6 +49,7 @@ proptest! {
             }
             return Ok(());
         }
+        hints.iter().for_each(assert_is_short);
         let values = instance.choice_names().unwrap().values;
         let free = (0..values.len()).filter(|&it| values[it] > 1 && locks.get(it).is_none());
         let forced = free.filter_map(|choice| {
@@ -109,4 +122,52 @@ fn twin_spins_and_dry_valves_are_pointed_out() {
             "valve 3: no water can ever run through it, so its spin never matters"
         ]
     );
+}
+
+#[test]
+fn hard_hints_are_short_and_keep_their_argument() {
+    for (kind, size) in [("dials", &[4, 8, 3][..]), ("valves", &[6, 6])] {
+        let mut summarised = 0;
+        for seed in 0..4 {
+            let mut recipe = recipe(size, seed);
+            recipe.difficulty = Some(Difficulty::Hard);
+            let puzzle = Kind::named(kind).unwrap().generate(&recipe, &Default::default()).unwrap();
+            let (hints, _) = walk(&puzzle, &Options::default());
+            hints.iter().for_each(assert_is_short);
+            summarised += hints.iter().filter(|hint| hint.argument.is_some()).count();
+        }
+        assert!(summarised > 0, "{kind}");
+    }
+}
+
+#[test]
+fn long_names_and_long_lists_leave_a_hint_short() {
+    for words in [7, 200] {
+        let name = |index: usize| format!("{}{index}", "very ".repeat(words));
+        let valve = |index| json!({"name": name(index), "connections": [[1], [-1], []]});
+        let maze = json!({"junctions": (0..20).map(valve).collect_vec(), "source": [0, 0],
+            "pipes": [[[0, 0], [1, 0]], [[1, 1], [2, 0]]], "sprinklers": [[[1, 1], [2, 0]]]});
+        let (hints, _) = walk(&read(&maze.to_string()), &Options::default());
+        assert_eq!(hints.iter().map(|hint| hint.open).collect_vec(), [None, Some(19)]);
+        hints.iter().for_each(assert_is_short);
+    }
+}
+
+#[test]
+fn a_valve_is_never_its_own_neighbour() {
+    assert_eq!(
+        first_reason("1x3w:285").split_inclusive(". ").nth(1).unwrap(),
+        "At spin 1 (╴), its arm on the left would be wasted on a pipe that leads back to it. "
+    );
+    for board in ["1x3w:285", "3x1w:145", "1x2w:11", "1x4w:1551", "2x2w:3311", "2x3w:137111"] {
+        let hints = walk(&read(board), &Options::default()).0;
+        for (choice, hint) in hints.iter().filter_map(|hint| Some((hint.choice?, hint))) {
+            for words in ["it and", "no arm of", "that of"] {
+                assert!(!hint.why.contains(&format!("{words} valve {choice} ")), "{}", hint.why);
+            }
+        }
+    }
+    let maze = r#"{"junctions": [{"connections": [[]]}, {"connections": [[1], [], []]}], "source": [0, 0],
+        "pipes": [[[0, 0], [1, 0]], [[1, 1], [1, 2]]], "sprinklers": [[[1, 1], [1, 2]]]}"#;
+    assert!(first_reason(maze).ends_with("between exits 1 and 2 of valve 1 would stay dry."));
 }

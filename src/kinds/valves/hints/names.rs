@@ -1,7 +1,10 @@
 //! What a player calls the parts of a maze.
 
 use crate::kinds::valves::glyph::Glyph;
-use crate::kinds::valves::maze::{Exit, Goal, JunctionId, Maze};
+use crate::kinds::valves::maze::{Exit, Goal, JunctionId, Maze, Pipe};
+
+/// A valve with a longer name goes by its number, to keep hints short.
+const MOST_WORDS_IN_NAME: usize = 8;
 
 /// Where the exits of a tile lead.
 const SIDES: [[f64; 2]; 4] = [[0.0, -1.0], [1.0, 0.0], [0.0, 1.0], [-1.0, 0.0]];
@@ -36,7 +39,10 @@ impl<'a> Names<'a> {
     }
 
     pub fn valve(&self, junction: JunctionId) -> String {
-        let label = self.maze.label(junction);
+        let mut label = self.maze.label(junction);
+        if label.split_whitespace().count() > MOST_WORDS_IN_NAME {
+            label = junction.to_string();
+        }
         match self.corner.zip(self.maze.junctions.position(junction)) {
             Some(([left, top], [x, y])) => {
                 format!("valve {label} (row {}, column {})", y - top, x - left)
@@ -45,7 +51,7 @@ impl<'a> Names<'a> {
         }
     }
 
-    /// With the tile as it then looks, if one character can show that.
+    /// A spin, with the tile as it then looks if one character can show that.
     pub fn spin(&self, junction: JunctionId, spin: usize) -> String {
         let valve = self.maze.valve(junction);
         if self.corner.is_none() || valve.groups().is_none_or(|groups| groups.len() != 1) {
@@ -55,7 +61,7 @@ impl<'a> Names<'a> {
         format!("{spin} ({})", Glyph::joining(arms).light())
     }
 
-    /// What comes after `arm`.
+    /// Where an arm points, as in "its arm on the left".
     pub fn side(&self, exit: Exit) -> String {
         match self.corner {
             Some(_) => {
@@ -66,18 +72,18 @@ impl<'a> Names<'a> {
     }
 
     pub fn pipe(&self, [from, to]: [Exit; 2]) -> String {
-        let between =
-            format!("between {} and {}", self.valve(from.junction), self.valve(to.junction));
-        let joins_them =
-            |a: Exit, b: Exit| [a.junction, b.junction] == [from.junction, to.junction];
-        let alike = self
-            .maze
-            .pipes
-            .iter()
-            .filter(|it| joins_them(it.from, it.to) || joins_them(it.to, it.from));
-        match alike.count() {
-            0 | 1 => between,
-            _ => format!("{between}, from exit {} to exit {}", from.number, to.number),
+        let [first, second] = [from, to].map(|end| self.valve(end.junction));
+        if from.junction == to.junction {
+            return format!("between exits {} and {} of {first}", from.number, to.number);
+        }
+        let joins_them = |pipe: &Pipe| {
+            let ends = [pipe.from.junction, pipe.to.junction];
+            ends.contains(&from.junction) && ends.contains(&to.junction)
+        };
+        if self.maze.pipes.iter().filter(joins_them).count() > 1 {
+            format!("between exit {} of {first} and exit {} of {second}", from.number, to.number)
+        } else {
+            format!("between {first} and {second}")
         }
     }
 

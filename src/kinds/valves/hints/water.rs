@@ -12,10 +12,10 @@ use crate::kinds::valves::maze::{Exit, FarEnds, Goal, JunctionId, Maze, WaterSou
 use crate::puzzle::{Objection, Pick};
 use crate::{Budget, Cube, Result};
 
-/// One flood tries many picks side by side: bit `i` of a word is for the pick `i`.
+/// The flood is bit-parallel: it tries many picks at once, and bit `i`, or lane `i`, is for pick `i`.
 type Lanes = u64;
 
-pub(super) struct Watering<'a> {
+pub(super) struct WaterRules<'a> {
     maze: &'a Maze,
     far_ends: FarEnds<'a>,
     /// For each junction, the pipes that bring water: where from, and the entrance.
@@ -52,7 +52,7 @@ impl Area {
     }
 }
 
-impl<'a> Watering<'a> {
+impl<'a> WaterRules<'a> {
     pub fn new(maze: &'a Maze) -> Self {
         let count = maze.junctions.len();
         let (mut inlets, mut goals) = (vec![SmallVec::new(); count], vec![SmallVec::new(); count]);
@@ -80,34 +80,28 @@ impl<'a> Watering<'a> {
     }
 
     /// The spins of a junction that leave a goal dry among its neighbours.
-    pub fn starving_near(&self, left: &Cube, choice: JunctionId) -> Vec<Pick> {
-        let picks = left.values(choice).map(|value| Pick { choice, value }).collect_vec();
-        self.starving_in(&self.near(choice), left, &picks)
+    pub fn leaving_dry_near(&self, left: &Cube, choice: JunctionId) -> Vec<Pick> {
+        let picks = Pick::each_of(left, choice).collect_vec();
+        self.leaving_dry_in(&self.near(choice), left, &picks)
     }
 
     /// The spins that leave a goal dry anywhere.
-    pub fn starving(&self, left: &Cube, budget: &Budget) -> Result<Vec<Pick>> {
+    pub fn leaving_dry(&self, left: &Cube, budget: &Budget) -> Result<Vec<Pick>> {
         // The first junction stands for all that have one spin left: they share one flood.
         let tried = (0..left.choices()).filter(|&choice| choice == 0 || left.width(choice) > 1);
-        let picks =
-            tried.flat_map(|choice| left.values(choice).map(move |value| Pick { choice, value }));
+        let picks = tried.flat_map(|choice| Pick::each_of(left, choice));
         let (area, mut struck) = (self.everywhere(), Vec::new());
         for picks in picks.collect_vec().chunks(Lanes::BITS as usize) {
             budget.check()?;
-            struck.extend(self.starving_in(&area, left, picks));
+            struck.extend(self.leaving_dry_in(&area, left, picks));
         }
         Ok(struck)
     }
 
-    fn starving_in(&self, area: &Area, left: &Cube, picks: &[Pick]) -> Vec<Pick> {
+    fn leaving_dry_in(&self, area: &Area, left: &Cube, picks: &[Pick]) -> Vec<Pick> {
         let wet = self.flood(area, left, picks);
         let alive = self.goals_met(area, &wet).fold(!0, |alive, (_, lanes)| alive & lanes);
-        picks
-            .iter()
-            .enumerate()
-            .filter(|(lane, _)| alive >> lane & 1 == 0)
-            .map(|it| *it.1)
-            .collect()
+        (0..picks.len()).filter(|lane| alive >> lane & 1 == 0).map(|lane| picks[lane]).collect()
     }
 
     /// The goals that lie wholly in the area, each with the lanes in which it is met.
@@ -131,11 +125,11 @@ impl<'a> Watering<'a> {
         }
         let mut wet = vec![0; area.exits_before[area.junctions.len()]];
         let source = area.place(self.maze.source.junction());
-        let mut stale: VecDeque<usize> =
+        let mut pending: VecDeque<usize> =
             if area.is_whole { source.into_iter().collect() } else { (0..held.len()).collect() };
-        let mut is_stale = vec![!area.is_whole; held.len()];
-        while let Some(place) = stale.pop_front() {
-            is_stale[place] = false;
+        let mut is_pending = vec![!area.is_whole; held.len()];
+        while let Some(place) = pending.pop_front() {
+            is_pending[place] = false;
             let (junction, mut own) = (area.junctions[place], held[place]);
             let valve = self.maze.valve(junction);
             let mut fed: SmallVec<[Lanes; 4]> = SmallVec::from_elem(0, valve.exits());
@@ -162,9 +156,9 @@ impl<'a> Watering<'a> {
                 if std::mem::replace(known, *known | lanes) != *known
                     && let Some(next) =
                         self.far_ends.of(exit).and_then(|to| area.place(to.junction))
-                    && !std::mem::replace(&mut is_stale[next], true)
+                    && !std::mem::replace(&mut is_pending[next], true)
                 {
-                    stale.push_back(next);
+                    pending.push_back(next);
                 }
             }
         }
@@ -172,25 +166,25 @@ impl<'a> Watering<'a> {
     }
 
     /// The junctions that keep water from a dry goal: they have some, and other spins would pass it on.
-    fn dams(&self, goal: Goal, is_wet: impl Fn(Exit) -> bool) -> Vec<JunctionId> {
+    fn blockers(&self, goal: Goal, is_wet: impl Fn(Exit) -> bool) -> Vec<JunctionId> {
         let mut pending = match goal {
             Goal::Sprinkler(ends) => ends.to_vec(),
             Goal::Reach(junction) => self.maze.exits_of(junction).collect(),
         };
-        let (mut seen, mut dams) = (FxHashSet::from_iter(pending.clone()), Vec::new());
+        let (mut seen, mut blockers) = (FxHashSet::from_iter(pending.clone()), Vec::new());
         while let Some(Exit { junction, number }) = pending.pop() {
             let valve = self.maze.valve(junction);
-            dams.extend((junction == self.maze.source.junction()).then_some(junction));
+            blockers.extend((junction == self.maze.source.junction()).then_some(junction));
             for &(from, entrance) in &self.inlets[junction] {
                 let feeds = |spin| valve.feeds(spin, entrance.number).contains(&number);
                 match (0..valve.max_spin).any(feeds) {
-                    true if is_wet(from) => dams.push(junction),
+                    true if is_wet(from) => blockers.push(junction),
                     true if seen.insert(from) => pending.push(from),
                     _ => {}
                 }
             }
         }
-        dams
+        blockers
     }
 
     pub fn objection(&self, left: &Cube, pick: Pick, names: &Names) -> Objection {
@@ -202,8 +196,9 @@ impl<'a> Watering<'a> {
                 goal => names.goal(goal),
             };
             let is_wet = |exit| area.index(exit).is_none_or(|index| wet[index] & 1 == 1);
-            let dams = self.dams(goal, is_wet).into_iter().filter(|&other| other != pick.choice);
-            Some(Objection::new(text + " would stay dry", dams))
+            let blockers =
+                self.blockers(goal, is_wet).into_iter().filter(|&other| other != pick.choice);
+            Some(Objection::new(text + " would stay dry", blockers))
         };
         in_area(self.near(pick.choice)).unwrap_or_else(|| {
             let far = in_area(self.everywhere());

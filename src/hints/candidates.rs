@@ -15,7 +15,7 @@ const MOST_SUPPOSITIONS: usize = 256;
 #[derive(Clone)]
 pub(super) struct Strike {
     pub value: u32,
-    /// Hard means that it was supposed, and the easier rules then came to a dead end.
+    /// Hard means that it was supposed, and the easier rules then came to a contradiction.
     pub depth: Difficulty,
     /// What was left just before.
     pub before: Rc<Cube>,
@@ -29,32 +29,34 @@ pub(crate) enum Outcome {
     /// It struck nothing.
     Stalled,
     /// It struck the last value of this choice.
-    DeadEnd(usize),
+    Contradiction(usize),
 }
 
-pub(crate) struct Notes<'a> {
+/// The state of a player's reasoning about one puzzle.
+pub(crate) struct Candidates<'a> {
     pub rules: &'a dyn Deductions,
-    pub(super) budget: &'a Budget,
+    budget: &'a Budget,
+    /// The values that are not yet struck out.
     pub left: Cube,
-    pub(super) strikes: FxHashMap<usize, Vec<Strike>>,
+    strikes: FxHashMap<usize, Vec<Strike>>,
     /// The choices that have come down to one value, in that order.
     pub forced: Vec<usize>,
     /// The choices that the easy rules have not seen as they are now.
     changed: Vec<usize>,
 }
 
-impl<'a> Notes<'a> {
+impl<'a> Candidates<'a> {
     pub fn new(rules: &'a dyn Deductions, left: Cube, budget: &'a Budget) -> Self {
         let changed = (0..left.choices()).collect();
         Self { rules, budget, left, strikes: FxHashMap::default(), forced: Vec::new(), changed }
     }
 
-    /// Notes that suppose `pick`, where the easy and the medium rules have stalled on `left`.
+    /// The candidates if `pick` is supposed, where the easy and medium rules have stalled on `left`.
     pub(super) fn supposing(&self, left: &Cube, pick: Pick) -> Self {
         let (strikes, forced, changed) = (FxHashMap::default(), Vec::new(), vec![pick.choice]);
-        let mut notes = Self { left: left.clone(), strikes, forced, changed, ..*self };
-        notes.left.fix(pick.choice, pick.value);
-        notes
+        let mut trial = Self { left: left.clone(), strikes, forced, changed, ..*self };
+        trial.left.fix(pick.choice, pick.value);
+        trial
     }
 
     /// The choices that have several values left.
@@ -62,15 +64,19 @@ impl<'a> Notes<'a> {
         (0..self.left.choices()).filter(|&choice| self.left.width(choice) > 1)
     }
 
-    /// Takes a value that is known by other means.
-    pub fn settle(&mut self, pick: Pick) {
+    /// Sets a choice to a value that is known by other means.
+    pub fn assign(&mut self, pick: Pick) {
         self.left.fix(pick.choice, pick.value);
         self.changed.push(pick.choice);
     }
 
+    pub(super) fn strikes(&self, choice: usize) -> &[Strike] {
+        self.strikes.get(&choice).map_or(&[], Vec::as_slice)
+    }
+
     /// The deepest reasoning that struck a value of this choice.
     pub fn depth(&self, choice: usize) -> Option<Difficulty> {
-        self.strikes.get(&choice)?.iter().map(|strike| strike.depth).max()
+        self.strikes(choice).iter().map(|strike| strike.depth).max()
     }
 
     /// Drops the record of a choice that needs no more explaining.
@@ -90,19 +96,19 @@ impl<'a> Notes<'a> {
         Ok(self.strike(&medium, Difficulty::Medium))
     }
 
-    /// Takes steps until one strikes nothing. Gives the choice at a dead end, if it comes to one.
-    pub(super) fn follow(&mut self) -> Result<Option<usize>> {
+    /// Takes steps until one strikes nothing. Gives the choice that lost its last value, if any did.
+    pub(super) fn propagate(&mut self) -> Result<Option<usize>> {
         loop {
             match self.step(Difficulty::Medium)? {
                 Outcome::Struck(_) => {}
                 Outcome::Stalled => return Ok(None),
-                Outcome::DeadEnd(choice) => return Ok(Some(choice)),
+                Outcome::Contradiction(choice) => return Ok(Some(choice)),
             }
         }
     }
 
     /// Looks among `choices`, those with few values first, for one whose values other than that in
-    /// `solution` lead to dead ends. Failing that, it strikes what dead ends it met.
+    /// `solution` all lead to contradictions. Failing that, it strikes the values that it did refute.
     pub fn suppose(&mut self, choices: Vec<usize>, solution: &[u32]) -> Result<Outcome> {
         let (mut refuted, mut tried) = (Vec::new(), 0);
         'choices: for choice in choices.into_iter().sorted_by_key(|&it| self.left.width(it)) {
@@ -113,7 +119,7 @@ impl<'a> Notes<'a> {
             for value in self.left.values(choice).filter(|&value| value != solution[choice]) {
                 let pick = Pick { choice, value };
                 tried += 1;
-                if self.supposing(&self.left, pick).follow()?.is_none() {
+                if self.supposing(&self.left, pick).propagate()?.is_none() {
                     continue 'choices;
                 }
                 refuted.push(pick);
@@ -155,7 +161,7 @@ impl<'a> Notes<'a> {
             self.strikes.entry(choice).or_default().push(strike);
             self.changed.push(choice);
             match self.left.width(choice) {
-                0 => return Outcome::DeadEnd(choice),
+                0 => return Outcome::Contradiction(choice),
                 1 => self.forced.push(choice),
                 _ => {}
             }
