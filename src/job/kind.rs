@@ -6,7 +6,7 @@ use super::{Cnf, Instance};
 use crate::input::json::suggest;
 use crate::kinds::{blizzard, crucible, dials, elevator, valves};
 use crate::os::Stopwatch;
-use crate::puzzle::{EncodingKind, Likeness, Puzzle};
+use crate::puzzle::{EncodingKind, Likeness, Puzzle, unsupported};
 use crate::{Budget, Error, Recipe, Result, Rule, Rules, Solutions, Source};
 
 /// Where two kinds resemble a text equally, the earlier one is taken.
@@ -95,8 +95,7 @@ impl Kind {
         budget.begin("generating");
         let rules = recipe.rules.resolve(self.name, self.rules)?;
         if let Some(variant) = recipe.variants().find(|variant| !self.variants.contains(variant)) {
-            let kind = self.name;
-            return Err(Error::input(format!("`{variant}` does not apply to the {kind} puzzle")));
+            return Err(unsupported(self.name, variant));
         }
         if recipe.difficulty.is_some() && recipe.solutions == Solutions::None {
             return Err(Error::input("a puzzle without a solution has no difficulty"));

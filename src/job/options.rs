@@ -52,12 +52,22 @@ pub struct Options {
     pub settle: bool,
     /// Only solutions that keep these count.
     pub locks: Locks,
+    /// Whether an outside solver's "no solution" is taken without asking the built-in one too.
+    pub trusts_solver: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
         let (solver, budget, locks) = Default::default();
-        Self { engine: None, solver, encoding: None, budget, settle: true, locks }
+        Self {
+            engine: None,
+            solver,
+            encoding: None,
+            budget,
+            settle: true,
+            trusts_solver: false,
+            locks,
+        }
     }
 }
 

@@ -3,7 +3,9 @@
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use super::instance::Instance;
+use itertools::Itertools;
+
+use super::instance::{Instance, choices_of};
 use super::options::Options;
 use super::scope::Region;
 use crate::puzzle::Explanation;
@@ -13,28 +15,34 @@ use crate::{Budget, Error, Result};
 /// How long to look for a solution that an outside solver denies, or for a better reading.
 const TIME_TO_DOUBT: Duration = Duration::from_secs(2);
 
+const MOST_VALUES_SHOWN: usize = 20;
+
 impl Region {
     /// Where an outside solver has found no solution, lets the built-in one look for a moment. If
     /// that finds none in time either, the verdict stands on the outside solver's word.
     pub fn cross_check_empty(&self, options: &Options) -> Result<()> {
-        if options.searches() || options.sat()?.is_incremental() {
+        if options.trusts_solver || options.searches() || options.sat()?.is_incremental() {
             return Ok(());
         }
         let budget = options.budget.within(TIME_TO_DOUBT).aside();
         let built_in = Options { encoding: None, settle: true, ..options.clone() };
-        let mut found = false;
-        let listed = self.cubes(&built_in.solver(Solver::default()).budget(budget), &mut |_| {
-            found = true;
+        let mut found = None;
+        let listed = self.cubes(&built_in.solver(Solver::default()).budget(budget), &mut |cube| {
+            found = cube.first();
             Ok(ControlFlow::Break(()))
         });
-        match listed {
-            _ if found => Err(Error::wrong(format!(
-                "the solver {} says that there is no solution, but the puzzle has a solution",
-                options.solver
-            ))),
-            Err(error) if !error.is_limit() => Err(error),
-            _ => Ok(()),
-        }
+        let Some(values) = found else {
+            return listed.or_else(|error| if error.is_limit() { Ok(()) } else { Err(error) });
+        };
+        let choices = choices_of(&*self.puzzle)?;
+        let more = if values.len() > MOST_VALUES_SHOWN { ", ..." } else { "" };
+        let values = self.restore(values).iter().take(MOST_VALUES_SHOWN).join(", ");
+        Err(Error::wrong(format!(
+            "the solver is wrong: the {}s were called unsolvable, but the {} {values}{more} show \
+             that the puzzle has a solution",
+            choices.noun(),
+            choices.key()
+        )))
     }
 }
 

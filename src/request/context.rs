@@ -121,6 +121,8 @@ pub struct Setup {
     pub encoding: Option<String>,
     /// Whether the engine gets the entire puzzle, without preprocessing.
     pub no_settle: bool,
+    /// As in [`Options`].
+    pub trusts_solver: bool,
 }
 
 /// A puzzle with its setup and limits. It is read once, for any number of jobs.
@@ -254,6 +256,7 @@ impl Context {
         let mut options = Options::default().settle(!no_settle).budget(self.budget.clone());
         options.engine = engine.or(self.asks_for_sat().then_some(Engine::Sat));
         options.encoding.clone_from(encoding);
+        options.trusts_solver = self.setup.trusts_solver;
         if let Some(solver) = solver {
             options.solver = solver.parse()?;
         }

@@ -201,12 +201,15 @@ fn a_plot_that_cannot_be_written_is_refused_before_the_runs() {
 }
 
 #[test]
-fn no_settle_reaches_every_row() {
+fn rows_are_preprocessed_only_on_request() {
     let desk = Desk::new();
     desk.write("board", "┏┓\n╹╹\n");
-    for (flag, settles) in [("", true), ("--no-settle", false)] {
+    for (flag, settles) in [("", false), ("--no-settle", false), ("--settle", true)] {
         let rows = desk.run(&format!("compare board --json {flag}")).exits(0).json_lines();
         let settled: Vec<_> = rows.iter().map(|row| row["stats"]["settled"].is_u64()).collect();
         assert_eq!(settled, [settles; 2]);
+        assert_eq!(rows[0]["strategy"] == "settled", settles);
+        assert_eq!(rows[0]["stats"]["clauses"] == 0, settles);
+        assert_eq!(rows[1]["stats"]["states"] == 0, settles);
     }
 }

@@ -3,6 +3,8 @@
 //! Ignored tests need other programs or the corpus. `.ci/run` provides both and runs them.
 
 mod answers;
+#[cfg(unix)]
+mod claims;
 mod compare;
 mod designing;
 mod dimacs;

@@ -11,5 +11,6 @@ mod fuzz;
 mod hints;
 mod layers;
 mod reachability;
+mod requests;
 mod valves;
 mod valves_search;

@@ -164,6 +164,8 @@ impl Comparison {
             rules: self.rules.clone(),
             skip_other_rules: true,
             no_settle: !self.settle,
+            // The other rows show whether a solver is right.
+            trusts_solver: self.contenders().is_ok_and(|all| all.len() > 1),
             ..contender.setup()
         };
         let mut job = SolveJob::with_runs(self.runs);
