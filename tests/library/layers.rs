@@ -184,3 +184,40 @@ fn no_files_import_each_other_even_through_others() {
     let circles = tarjan_scc(&graph).into_iter().filter(|files| files.len() > 1).collect_vec();
     assert!(circles.is_empty(), "{}", circles.iter().map(|files| files.join(" ")).join("\n"));
 }
+
+/// The lines of the library's source, outside the folder `exempt`, that hold one of `words`. Comments
+/// and unit tests are left out.
+fn lines_with(words: &[&str], exempt: &str) -> Vec<String> {
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let mut found = Vec::new();
+    for file in WalkDir::new(&source).into_iter().map(|entry| entry.unwrap().into_path()) {
+        let name = file.strip_prefix(&source).unwrap();
+        if !file.is_file() || name.starts_with("cli") || name.starts_with(exempt) {
+            continue;
+        }
+        let text = fs::read_to_string(&file).unwrap();
+        let code = text.lines().take_while(|line| !line.contains("test)]") && *line != "#[test]");
+        for line in code.filter(|line| !line.trim_start().starts_with("//")) {
+            if words.iter().any(|word| line.contains(word)) {
+                found.push(format!("{}: {}", name.display(), line.trim()));
+            }
+        }
+    }
+    found
+}
+
+#[test]
+fn only_one_layer_touches_the_machine() {
+    let words = ["Instant", "std::thread", "rayon", "std::fs", "Command::new", "libc::"];
+    assert_eq!(lines_with(&words, "os"), [] as [&str; 0]);
+}
+
+#[test]
+fn the_librarys_messages_name_no_flag() {
+    let flags = ('a'..='z').flat_map(|letter| [format!(" --{letter}"), format!("(--{letter}")]);
+    let flags = flags.chain(["\"--".into()]).collect_vec();
+    let found = lines_with(&flags.iter().map(String::as_str).collect_vec(), "sat/solver");
+    // The rules' own form is that of flags, as it is in the header of a CNF.
+    let found = found.iter().filter(|line| !line.starts_with("base/rules.rs")).collect_vec();
+    assert!(found.is_empty(), "{found:#?}");
+}

@@ -32,7 +32,7 @@ impl Question {
         let Export { bound, twin, projection, format, .. } = export;
         let weighted = format.is_weighted();
         if projection.is_some() {
-            choices_of(puzzle).map_err(|error| error.context("--projection"))?;
+            choices_of(puzzle).map_err(|error| error.context("`projection`"))?;
         }
         // Whatever encoding is exported, the quickest one does the solving.
         let slices = EncodingKind::Slices.name();
@@ -40,14 +40,14 @@ impl Question {
         let solving = Options { encoding, ..options.clone() };
         match (puzzle.cost_unit(), bound) {
             (None, _) if weighted => Err(Error::input(format!(
-                "the {} puzzle has no cost, so a MaxSAT solver would have nothing to minimise; use --format cnf",
+                "the {} puzzle has no cost, so a MaxSAT solver would have nothing to minimise; use `format=cnf`",
                 puzzle.kind()
             ))),
             _ if weighted && twin => Err(Error::input(
-                "a twin has no model, so a MaxSAT solver would have nothing to minimise; use --format cnf",
+                "a twin has no model, so a MaxSAT solver would have nothing to minimise; use `format=cnf`",
             )),
             (None, Some(_)) => Err(Error::input(format!(
-                "the {} puzzle has no cost, so it takes no --bound",
+                "the {} puzzle has no cost, so it takes no `bound`",
                 puzzle.kind()
             ))),
             (None, None) => {
@@ -55,7 +55,7 @@ impl Question {
                 Ok(Self { blocked, projection, ..Self::default() })
             }
             (Some(_), Some(_)) if twin => {
-                Err(Error::input("the twin's bound is one below the optimum; leave out --bound"))
+                Err(Error::input("the twin's bound is one below the optimum; leave out `bound`"))
             }
             (Some(_), Some(_)) => Ok(Self { bound, format, ..Self::default() }),
             (Some(_), None) => {
@@ -152,9 +152,9 @@ fn optimum(instance: &Instance, options: &Options) -> Result<Cost> {
     let report = instance.find(options)?;
     let reason = report.reason.unwrap_or_default();
     report.cost.ok_or_else(|| match report.status {
-        Status::Unsolvable => Error::input(format!("the puzzle has no solution ({reason}), so no optimum to export at; give --bound")),
+        Status::Unsolvable => Error::input(format!("the puzzle has no solution ({reason}), so no optimum to export at; give `bound`")),
         _ => Error::limit(format!(
-            "{reason} before the optimum was found; it is at least {}; give --bound, or try --engine search",
+            "{reason} before the optimum was found; it is at least {}; give `bound`, or try `engine=search`",
             report.lower_bound.unwrap_or(0)
         )),
     })

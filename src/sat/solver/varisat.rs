@@ -5,7 +5,6 @@
 //! its work, alike on every run, so the same writer stops it after a given effort.
 //! It keeps its counts of conflicts and decisions to itself.
 
-use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -66,7 +65,8 @@ impl Varisat {
     ) -> Result<Self> {
         let mut solver = varisat::Solver::new();
         if let Some(path) = proof {
-            let out = File::create(path).map_err(|cause| Error::writing("the proof", &cause))?;
+            let out = crate::os::create_file(path)
+                .map_err(|cause| Error::writing("the proof", &cause))?;
             solver.write_proof(Tripwire { out, budget: budget.clone() }, ProofFormat::Drat);
         } else if budget.must_interrupt_solver() || conflicts.is_some() {
             let quota = conflicts.map_or(u64::MAX, |most| u64::from(most) * BYTES_PER_CONFLICT);
