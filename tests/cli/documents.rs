@@ -40,7 +40,9 @@ fn the_readmes_commands_run() {
         .map(|line| desk.shell(&format!("set -o pipefail; {line}")).exits(0).out)
         .collect();
     assert!(outputs.len() >= 5, "{script}");
-    assert!(outputs[0].starts_with("Solved"), "{}", outputs[0]);
+    let readme = fs::read_to_string(project("README.md")).unwrap().replace("\r\n", "\n");
+    let shown = readme.split("```text\n").nth(1).unwrap().split("```").next().unwrap();
+    assert!(outputs[0].starts_with(shown), "{}", outputs[0]);
 }
 
 /// What the lesson's scripts print at small sizes, and where they ran.
