@@ -60,7 +60,10 @@ export function clausesView({ kind, cost_unit, choices }) {
     reading.run(async (ask) => {
       showCommand("export", ...flags(), "--readable");
       /** @type {Outline} */
-      const outline = await ask({ outline: { bound: givenBound(), most_per_group: CLAUSES_SHOWN } }, method());
+      const outline = await ask(
+        { outline: { bound: givenBound(), most_per_group: CLAUSES_SHOWN } },
+        method(),
+      );
       const variables = outline.families.reduce((sum, family) => sum + family.variables, 0);
       const clauses = outline.groups.reduce((sum, group) => sum + group.clauses, 0);
       const within = outline.bound === null ? "" : ` within ${outline.bound} ${cost_unit}`;

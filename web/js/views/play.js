@@ -173,7 +173,11 @@ class Play {
     keepGame({ values, locked: [...this.#locked] });
     showCommand("show", ...input(), `--${this.#choices.key}`, values.join());
     this.#watching.run(async (ask) => {
-      const { solution, fault, shown: picture } = await ask({
+      const {
+        solution,
+        fault,
+        shown: picture,
+      } = await ask({
         setting: { values, form: needsPicture ? "svg" : null },
       });
       this.#table.show(solution);

@@ -40,10 +40,7 @@ export function routeCard({ kind }) {
     lane.run(async (ask) => {
       whole.hidden = !solution;
       if (!solution) return;
-      const [svg, alt] = [
-        await ask({ show: { solution } }),
-        `The solution of the ${kind} puzzle`,
-      ];
+      const [svg, alt] = [await ask({ show: { solution } }), `The solution of the ${kind} puzzle`];
       const steps = solution.steps?.length ?? solution.path?.length - 1;
       const moveTo = showAnimation(picture, svg);
       if (!moveTo) showPicture(picture, svg, alt);
