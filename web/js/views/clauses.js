@@ -91,7 +91,7 @@ export function clausesView({ kind, cost_unit, choices }) {
       }),
     );
   /** @type {(ask: import("../jobs.js").Ask, format: string) => Promise<{file: string, content: Blob}>} */
-  const formula = async (ask, format) => ({
+  const formulaFile = async (ask, format) => ({
     file: `puzzle.${format}`,
     content: await ask({ export: { format, bound: givenBound() } }, method()),
   });
@@ -104,13 +104,13 @@ export function clausesView({ kind, cost_unit, choices }) {
     offer(
       "CNF",
       () => ["export", ...flags(), "-o", "puzzle.cnf"],
-      (ask) => formula(ask, "cnf"),
+      (ask) => formulaFile(ask, "cnf"),
     ),
     cost_unit &&
       offer(
         "WCNF",
         () => ["export", ...flags(), "--format", "wcnf", "-o", "puzzle.wcnf"],
-        (ask) => formula(ask, "wcnf"),
+        (ask) => formulaFile(ask, "wcnf"),
       ),
     offer(
       "Picture",

@@ -24,8 +24,8 @@ Keys: arrows move, Enter or A turns, D turns back, S locks.`;
  */
 
 /** @param {import("../store.js").Puzzle} puzzle */
-export function playView({ kind, choices, maze }) {
-  const grid = Grid.of(maze);
+export function playView({ kind, choices, json }) {
+  const grid = Grid.of(kind === "valves" ? json : null);
   if (choices && (grid || choices.values.length <= MOST_LISTED))
     return new Play(choices, grid).element;
   showCommand("solve", ...input());
