@@ -72,15 +72,14 @@ impl CountReport {
         }
     }
 
-    /// The report of an estimate that was made under `budget`.
-    pub fn estimated(estimate: Estimate, scope: Scope, budget: &Budget) -> Self {
-        let exact = estimate.is_exact();
-        let count = if exact { estimate.solutions.clone() } else { budget.progress().solutions };
+    /// The report of an estimate. A mere lower bound is reported as that of a stopped count.
+    pub fn estimated(estimate: Estimate, scope: Scope) -> Self {
+        let (at_least, exact) = (estimate.at_least.clone(), estimate.is_exact());
         Self {
             reason: estimate.stopped.clone(),
-            engine: (!exact).then_some(Engine::Search),
-            estimate: Some(estimate),
-            ..Self::new(count, exact, scope)
+            engine: (estimate.runs > 0).then_some(Engine::Search),
+            estimate: estimate.has_figure().then_some(estimate),
+            ..Self::new(at_least, exact, scope)
         }
     }
 

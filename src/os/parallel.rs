@@ -27,6 +27,11 @@ pub fn map<T: Send>(count: usize, job: impl Fn(usize) -> T + Sync) -> Vec<T> {
     results.into_iter().map(|(_, result)| result).collect()
 }
 
+/// How many jobs [`map`] runs at a time.
+pub fn threads() -> usize {
+    rayon::current_num_threads()
+}
+
 /// Starts `job` on a thread of its own.
 pub fn spawn(job: impl FnOnce() + Send + 'static) -> Result<JoinHandle<()>> {
     let thread = thread::Builder::new().stack_size(STACK_BYTES).spawn(job);

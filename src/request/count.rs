@@ -36,11 +36,9 @@ impl Job for CountJob {
     fn run(&self, context: &Context, _: &mut Events) -> Result<CountReport> {
         let (options, instance, scope) = (context.options()?, context.instance()?, self.scope);
         let report = match self.estimate {
-            Some(sampling) => CountReport::estimated(
-                instance.estimate(&options, scope, sampling)?,
-                scope,
-                context.budget(),
-            ),
+            Some(sampling) => {
+                CountReport::estimated(instance.estimate(&options, scope, sampling)?, scope)
+            }
             None => CountReport::counted(instance.count(&options, scope)?, scope),
         };
         complete(report, context)

@@ -145,6 +145,20 @@ fn a_lower_bound_points_to_an_estimate() {
 }
 
 #[test]
+fn runs_that_support_no_estimate_give_the_lower_bound() {
+    let desk = Desk::new();
+    desk.run("family hard --hard --kind valves --grades 1").exits(0);
+    let cnf = desk.read("hard/valves-g1-s0-sat.cnf");
+    let pieces = cnf.lines().filter_map(|line| line.strip_prefix("c text "));
+    let maze: String = pieces.map(|piece| serde_json::from_str::<String>(piece).unwrap()).collect();
+    desk.write("maze", maze);
+    desk.run("count maze --estimate --timeout 9999").exits(0).prints("2 solutions: not unique");
+    desk.run("count maze --estimate --beam 2").exits(3).prints("At least 0 solutions");
+    let report = desk.run("count maze --estimate --beam 2 --json").exits(3).json();
+    assert_eq!((&report["exact"], report.get("estimate")), (&json!(false), None));
+}
+
+#[test]
 fn a_sample_says_when_it_is_approximate() {
     let desk = Desk::new();
     let uniform = desk.run("enumerate dials.json --sample 30 --seed 1 --json").exits(0);

@@ -6,21 +6,23 @@ use itertools::Itertools;
 
 use super::flow::FlowGraph;
 use super::maze::{Maze, Setting};
+use super::search::MazeSearch;
 use super::valve::Spins;
-use super::{search, wet, widen};
+use super::{wet, widen};
 use crate::plain;
-use crate::puzzle::{ChoiceSearch, Choices, Classes, Emit, Sampler, Tally};
-use crate::{Budget, Cube, Draw, Estimate, Result, Sampling};
+use crate::puzzle::{ChoiceSearch, Choices, Classes, Emit, Sampler};
+use crate::{Budget, Cube, Result};
 
 pub(super) struct Valves<'a> {
     maze: &'a Maze,
+    search: MazeSearch<'a>,
     /// Built when needed: that of a huge board is larger than all else.
     graph: OnceLock<FlowGraph>,
 }
 
 impl<'a> Valves<'a> {
     pub fn new(maze: &'a Maze) -> Self {
-        Self { maze, graph: OnceLock::new() }
+        Self { maze, search: MazeSearch(maze), graph: OnceLock::new() }
     }
 
     fn graph(&self) -> &FlowGraph {
@@ -87,58 +89,15 @@ impl Choices<Setting> for Valves<'_> {
     }
 
     fn search(&self) -> Option<&dyn ChoiceSearch> {
-        Some(self)
+        Some(&self.search)
     }
 
     fn sampler(&self) -> Option<&dyn Sampler> {
-        Some(self)
+        Some(&self.search)
     }
 
     fn classes(&self) -> Option<&dyn Classes> {
         Some(self)
-    }
-}
-
-/// Runs a search that only an error can stop, until `emit` breaks.
-fn until_break<T: ?Sized>(
-    emit: &mut Emit<T>,
-    search: impl FnOnce(&mut dyn FnMut(&T) -> Result<()>) -> Result<()>,
-) -> Result<()> {
-    let mut enough = false;
-    let outcome = search(&mut |item| {
-        enough = emit(item)?.is_break();
-        if enough { Err(crate::Error::limit("enough solutions")) } else { Ok(()) }
-    });
-    if enough { Ok(()) } else { outcome }
-}
-
-impl ChoiceSearch for Valves<'_> {
-    fn cubes(&self, within: &Cube, budget: &Budget, emit: &mut Emit<Cube>) -> Result<()> {
-        until_break(emit, |emit| search::cubes(self.maze, within, budget, emit))
-    }
-
-    fn count(&self, within: &Cube, budget: &Budget) -> Result<Tally> {
-        match search::count(self.maze, within, budget) {
-            Ok(solutions) => Ok(Tally { solutions, stopped: None }),
-            Err(error) => Tally::new(budget.progress().solutions, Err(error)),
-        }
-    }
-}
-
-impl Sampler for Valves<'_> {
-    fn estimate(&self, within: &Cube, sampling: Sampling, budget: &Budget) -> Result<Estimate> {
-        search::estimate(self.maze, within, sampling, budget)
-    }
-
-    fn sample(
-        &self,
-        within: &Cube,
-        sampling: Sampling,
-        draws: u64,
-        budget: &Budget,
-        emit: &mut Emit<Draw>,
-    ) -> Result<()> {
-        until_break(emit, |emit| search::sample(self.maze, within, (sampling, draws), budget, emit))
     }
 }
 
@@ -154,6 +113,6 @@ impl Classes for Valves<'_> {
     }
 
     fn search(&self, within: &Cube, budget: &Budget, emit: &mut Emit<[u32]>) -> Result<()> {
-        until_break(emit, |emit| search::flows(self.maze, within, budget, emit))
+        self.search.flows(within, budget, emit)
     }
 }

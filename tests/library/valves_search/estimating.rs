@@ -2,7 +2,9 @@ use std::time::Duration;
 
 use itertools::Itertools;
 use proptest::prelude::*;
-use puzzlesat::{BigUint, Budget, ErrorKind, Estimate, Instance, Options, Scope};
+use puzzlesat::{
+    BenchmarkSet, BigUint, Budget, ErrorKind, Estimate, Instance, Kind, Options, Scope,
+};
 
 use super::{by_search, loose, on_threads, sampling};
 use crate::common::{read, seeded};
@@ -21,6 +23,9 @@ fn estimates(maze: &Instance, beam: usize, seeds: u64) -> (BigUint, Vec<Estimate
     let truth = maze.count(&by_search(), Scope::default()).unwrap().solutions;
     let estimates = (0..seeds).map(|seed| estimate(maze, seed, Some(beam))).collect_vec();
     assert!(estimates.iter().all(|estimate| !estimate.is_exact() && estimate.beam == beam));
+    for Estimate { at_least, low, solutions, .. } in &estimates {
+        assert!(*at_least <= truth && at_least <= low && low <= solutions);
+    }
     (truth, estimates)
 }
 
@@ -64,11 +69,20 @@ fn wild_runs_give_only_a_lower_end() {
 
 #[test]
 fn runs_that_are_all_far_too_low_give_no_upper_end() {
-    let (truth, estimates) = estimates(&read(&loose(&[4, 40], 5, 5).to_string()), 1, 2);
-    for estimate in estimates {
-        assert!(&estimate.solutions * 10u32 < truth, "{estimate:?}, {truth}");
-        assert_eq!(estimate.high, None);
-    }
+    let maze = read(&loose(&[4, 40], 5, 5).to_string());
+    let truth = maze.count(&by_search(), Scope::default()).unwrap().solutions;
+    let estimate = estimate(&maze, 1, Some(2));
+    assert!(estimate.beam == 2 && &estimate.solutions * 10u32 < truth, "{estimate:?}, {truth}");
+    assert_eq!(estimate.high, None);
+}
+
+#[test]
+fn runs_that_find_no_solution_give_no_estimate() {
+    let maze = read(&loose(&[4, 40], 5, 5).to_string());
+    let ending = maze.estimate(&Options::default(), Scope::default(), sampling(0, Some(1)));
+    let error = ending.unwrap_err();
+    assert!(error.message().contains("too few random runs"), "{error}");
+    assert_eq!(error.kind(), ErrorKind::Limit);
 }
 
 #[test]
@@ -85,4 +99,39 @@ fn a_limit_before_any_run_is_an_error() {
     let maze = read(&loose(&[5, 5], 4, 4).to_string());
     let stopped = maze.estimate(&options, Scope::default(), sampling(0, Some(3)));
     assert_eq!(stopped.unwrap_err().kind(), ErrorKind::Limit);
+}
+
+/// The maze of the hard family's first grade. Its two solutions are easy for SAT, but every narrow
+/// sweep misses them.
+fn parity_maze() -> Instance {
+    let folder = tempfile::tempdir().unwrap();
+    let mut set = BenchmarkSet::default();
+    (set.kinds, set.grades, set.hard) = (vec![Kind::named("valves").unwrap()], Some(1), true);
+    set.write(folder.path(), &Budget::default()).unwrap();
+    let cnf = std::fs::read_to_string(folder.path().join("valves-g1-s0-sat.cnf")).unwrap();
+    let pieces = cnf.lines().filter_map(|line| line.strip_prefix("c text "));
+    read(&pieces.map(|piece| serde_json::from_str::<String>(piece).unwrap()).join(""))
+}
+
+/// With this much time, only memory can stop a count.
+fn for_a_day() -> Budget {
+    Budget::default().within(Duration::from_secs(24 * 3600))
+}
+
+#[test]
+fn a_count_that_only_sat_can_finish_is_exact() {
+    let options = Options::default().budget(for_a_day());
+    let estimate = parity_maze().estimate(&options, Scope::default(), sampling(0, None));
+    assert_eq!(estimate.unwrap(), Estimate::exactly(2u32.into()));
+}
+
+/// The memory lets the count make a narrow sweep, and lets no run start.
+#[test]
+fn the_bound_of_the_count_is_kept_where_there_are_no_runs() {
+    let maze = read(&loose(&[22, 22], 0, 4).to_string());
+    let options = by_search().budget(for_a_day().with_memory(1 << 20));
+    let bound = maze.count(&options, Scope::default()).unwrap().solutions;
+    let estimate = maze.estimate(&options, Scope::default(), sampling(0, None)).unwrap();
+    assert!(!estimate.has_figure() && !estimate.is_exact(), "{estimate:?}");
+    assert!(BigUint::ZERO < bound && bound <= estimate.at_least, "{estimate:?}, {bound}");
 }

@@ -1,139 +1,55 @@
-//! The search engine: it solves, lists, counts, estimates and samples.
+//! The search engine for mazes: it solves, lists, counts, estimates and samples.
 //!
-//! The insight: the valves that are still to be set care only about what crosses the boundary to
-//! those that are set: which pipes are wet, which would wet which, and which owe water to a goal.
-//! A *sweep* sets one valve after another and merges the settings that agree on that *frontier*, so
-//! its work is exponential in the width of a maze and only linear in its length. Deduction narrows
-//! the maze first. Where the frontiers are still too many, keeping the best finds a solution, and
-//! keeping a weighted random few estimates their number.
+//! The valves that are still to be set care only about what crosses the boundary to those that are
+//! set. So dynamic programming over that boundary takes time that is exponential in the width of a
+//! maze, but only linear in its length. It is exact on any graph, with lopsided valves and one-way
+//! pipes, and uses no positions. Read the files in this order:
 //!
-//! docs/puzzles/valves-search.md has the whole account.
+//! | File | Job |
+//! |---|---|
+//! | `masks`, `propagate` | Narrow the spins by constraint propagation |
+//! | `component`, `order` | Reduce the rest to independent components, and order their valves |
+//! | `sweep` | The dynamic programme, optionally with a beam |
+//! | `solve` | Find a solution with the best states of each layer, and list all by backtracking |
+//! | `count` | Count with all states |
+//! | `importance` | Sweep with a weighted random choice of states |
+//! | `estimate`, `confidence`, `sample` | Estimate a count, bound its error, and draw solutions |
 
-mod arms;
-mod circuit;
-mod deduce;
-mod draws;
+mod component;
+mod confidence;
+mod count;
 mod estimate;
-mod factors;
-mod findings;
-mod frontier;
-mod guide;
-mod ledgers;
-mod listing;
-mod lookahead;
+mod importance;
+mod masks;
 mod order;
-mod prune;
-mod resample;
-mod runs;
-mod schedule;
-mod searcher;
-mod sites;
-mod slots;
+mod propagate;
+mod sample;
+mod solve;
 mod sweep;
-mod timetable;
-mod ways;
 
 use num_bigint::BigUint;
 
-use self::circuit::Question;
-use self::deduce::Knowledge;
-use self::factors::Factors;
-use self::findings::Findings;
-use self::searcher::Searcher;
-use self::sites::{SiteMap, ones};
+use self::component::Branching;
+use self::count::Product;
+use self::masks::MazeMasks;
+use self::propagate::{Domain, Propagator};
+use self::solve::Searcher;
 use super::maze::{Maze, Setting};
-use crate::puzzle::{ProvedBy, Verdict};
+use super::wet;
+use crate::puzzle::{ChoiceSearch, Emit, ProvedBy, Sampler, Tally, Verdict};
 use crate::{Budget, Cube, Draw, Estimate, Result, Sampling};
 
 /// A solution or the proof of none, and the number of states visited.
 pub(crate) fn solve(maze: &Maze, budget: &Budget) -> Result<(Verdict<Setting>, u64)> {
-    let map = SiteMap::new(maze, budget)?;
+    let masks = MazeMasks::new(maze, budget)?;
     let reason = "no setting of the valves gets the water everywhere that it must go";
     let unsolvable = Verdict::Unsolvable(reason.to_owned(), ProvedBy::Search);
-    let given = std::iter::repeat(Findings::NOTHING);
-    let Some(mut searcher) = Searcher::new(&map, given, Question::Spins, budget) else {
+    let Some(mut searcher) = Searcher::new(&masks, |_| Domain::ANY, Branching::Spins, budget)
+    else {
         return Ok((unsolvable, 0));
     };
-    let verdict = searcher.find()?.map(|spins| Verdict::Solved(super::wet::setting(maze, spins)));
+    let verdict = searcher.find()?.map(|spins| Verdict::Solved(wet::setting(maze, spins)));
     Ok((verdict.unwrap_or(unsolvable), searcher.states()))
-}
-
-fn factors(maze: &Maze, within: &Cube, budget: &Budget) -> Result<Option<Factors>> {
-    let map = SiteMap::new(maze, budget)?;
-    let searcher = Searcher::new(&map, spins_in(within), Question::Spins, budget);
-    searcher.map_or(Ok(None), |mut searcher| searcher.factors())
-}
-
-/// The number of solutions whose spins are in `within`.
-pub(crate) fn count(maze: &Maze, within: &Cube, budget: &Budget) -> Result<BigUint> {
-    factors(maze, within, budget)?.map_or(Ok(BigUint::ZERO), |factors| factors.count(budget))
-}
-
-/// That number if it is in reach, or else an estimate.
-pub(crate) fn estimate(
-    maze: &Maze,
-    within: &Cube,
-    sampling: Sampling,
-    budget: &Budget,
-) -> Result<Estimate> {
-    match factors(maze, within, budget)? {
-        Some(factors) => estimate::estimate(factors, sampling, budget),
-        None => Ok(Estimate::exactly(BigUint::ZERO)),
-    }
-}
-
-/// Emits independent random solutions whose spins are in `within`, if there are any.
-pub(crate) fn sample(
-    maze: &Maze,
-    within: &Cube,
-    (sampling, draws): (Sampling, u64),
-    budget: &Budget,
-    emit: &mut dyn FnMut(&Draw) -> Result<()>,
-) -> Result<()> {
-    let Some(factors) = factors(maze, within, budget)? else { return Ok(()) };
-    draws::sample(factors, within.choices(), (sampling, draws), budget, emit)
-}
-
-/// Emits disjoint cubes that together are the solutions whose spins are in `within`.
-pub(crate) fn cubes(
-    maze: &Maze,
-    within: &Cube,
-    budget: &Budget,
-    emit: &mut dyn FnMut(&Cube) -> Result<()>,
-) -> Result<()> {
-    let map = SiteMap::new(maze, budget)?;
-    let Some(searcher) = Searcher::new(&map, spins_in(within), Question::Spins, budget) else {
-        return Ok(());
-    };
-    listing::list(searcher, listing::same_ways, |knowledge, _| {
-        let mut cube = within.emptied();
-        for junction in 0..cube.choices() {
-            ones(knowledge.of(junction).spins.0).for_each(|spin| cube.allow(junction, spin as u32));
-        }
-        emit(&cube)
-    })
-}
-
-/// Emits the spins of one solution for each flow in `within`, whose choices are the exits: 0 for
-/// dry and 1 for wet.
-pub(crate) fn flows(
-    maze: &Maze,
-    within: &Cube,
-    budget: &Budget,
-    emit: &mut dyn FnMut(&[u32]) -> Result<()>,
-) -> Result<()> {
-    let map = SiteMap::new(maze, budget)?;
-    let mut given = vec![Findings::NOTHING; maze.junctions.len()];
-    for (choice, exit) in maze.exits().enumerate() {
-        given[exit.junction].wet |= u64::from(!within.allows(choice, 0)) << exit.number;
-        given[exit.junction].dry |= u64::from(!within.allows(choice, 1)) << exit.number;
-    }
-    let Some(searcher) = Searcher::new(&map, given.into_iter(), Question::Flow, budget) else {
-        return Ok(());
-    };
-    listing::list(searcher, listing::same_flow, |_, spins| {
-        emit(&spins.iter().map(|&spin| spin as u32).collect::<Vec<_>>())
-    })
 }
 
 /// A solution other than `spins`, if there is one. It tends to differ in many places.
@@ -142,19 +58,91 @@ pub(crate) fn other_solution(
     spins: &[usize],
     budget: &Budget,
 ) -> Result<Option<Vec<usize>>> {
-    let map = SiteMap::new(maze, budget)?;
-    let searcher =
-        Searcher::new(&map, std::iter::repeat(Findings::NOTHING), Question::Spins, budget);
+    let masks = MazeMasks::new(maze, budget)?;
+    let searcher = Searcher::new(&masks, |_| Domain::ANY, Branching::Spins, budget);
     searcher.map_or(Ok(None), |mut searcher| searcher.find_other_than(spins))
 }
 
-/// Whether the maze survives all that can be deduced from junction to neighbouring junction.
+/// Whether the rules for neighbouring junctions fail to refute the maze.
 pub(crate) fn looks_solvable(maze: &Maze, budget: &Budget) -> Result<bool> {
-    let map = SiteMap::new(maze, budget)?;
-    Ok(Knowledge::new(&map, std::iter::repeat(Findings::NOTHING)).is_ok())
+    Ok(Propagator::new(&MazeMasks::new(maze, budget)?, |_| Domain::ANY).is_ok())
 }
 
-fn spins_in(cube: &Cube) -> impl Iterator<Item = Findings> {
-    let spins = |junction| cube.values(junction).map(|spin| spin as usize).collect();
-    (0..cube.choices()).map(spins).map(Findings::spins)
+/// The search for all solutions of a maze.
+pub(crate) struct MazeSearch<'a>(pub &'a Maze);
+
+impl MazeSearch<'_> {
+    /// Emits the spins of one solution for each flow in `within`, whose choices are the exits: 0 for
+    /// dry and 1 for wet.
+    pub fn flows(&self, within: &Cube, budget: &Budget, emit: &mut Emit<[u32]>) -> Result<()> {
+        let masks = MazeMasks::new(self.0, budget)?;
+        let mut given = vec![Domain::ANY; self.0.junctions.len()];
+        for (choice, exit) in self.0.exits().enumerate() {
+            given[exit.junction].wet |= u64::from(!within.allows(choice, 0)) << exit.number;
+            given[exit.junction].dry |= u64::from(!within.allows(choice, 1)) << exit.number;
+        }
+        let searcher = Searcher::new(&masks, |junction| given[junction], Branching::Flow, budget);
+        let Some(searcher) = searcher else { return Ok(()) };
+        searcher.list(|_, spins| emit(&spins.iter().map(|&spin| spin as u32).collect::<Vec<_>>()))
+    }
+
+    fn product(&self, within: &Cube, budget: &Budget) -> Result<Option<Product>> {
+        let masks = MazeMasks::new(self.0, budget)?;
+        searcher_within(&masks, within, budget).map_or(Ok(None), Product::new)
+    }
+}
+
+fn searcher_within<'a>(
+    masks: &'a MazeMasks,
+    cube: &Cube,
+    budget: &'a Budget,
+) -> Option<Searcher<'a>> {
+    let given = |junction| Domain::spins(cube.values(junction).map(|spin| spin as usize).collect());
+    Searcher::new(masks, given, Branching::Spins, budget)
+}
+
+impl ChoiceSearch for MazeSearch<'_> {
+    fn cubes(&self, within: &Cube, budget: &Budget, emit: &mut Emit<Cube>) -> Result<()> {
+        let masks = MazeMasks::new(self.0, budget)?;
+        let Some(searcher) = searcher_within(&masks, within, budget) else { return Ok(()) };
+        searcher.list(|propagator, _| {
+            let mut cube = within.emptied();
+            for junction in 0..cube.choices() {
+                let spins = propagator.domain(junction).spins;
+                spins.iter().for_each(|spin| cube.allow(junction, spin as u32));
+            }
+            emit(&cube)
+        })
+    }
+
+    fn count(&self, within: &Cube, budget: &Budget) -> Result<Tally> {
+        match self.product(within, budget) {
+            Ok(Some(mut product)) => {
+                let ending = product.count(budget);
+                Tally::new(product.lower_bound(), ending)
+            }
+            ending => Tally::new(BigUint::ZERO, ending.map(drop)),
+        }
+    }
+}
+
+impl Sampler for MazeSearch<'_> {
+    fn estimate(&self, within: &Cube, sampling: Sampling, budget: &Budget) -> Result<Estimate> {
+        match self.product(within, budget)? {
+            Some(product) => estimate::estimate(product, sampling, budget),
+            None => Ok(Estimate::exactly(BigUint::ZERO)),
+        }
+    }
+
+    fn sample(
+        &self,
+        within: &Cube,
+        sampling: Sampling,
+        draws: u64,
+        budget: &Budget,
+        emit: &mut Emit<Draw>,
+    ) -> Result<()> {
+        let Some(product) = self.product(within, budget)? else { return Ok(()) };
+        sample::sample(product, within.choices(), sampling, draws, budget, emit)
+    }
 }

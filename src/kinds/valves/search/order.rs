@@ -1,8 +1,8 @@
-//! The order in which the sweep takes a circuit's gates. Its work is exponential in the frontier's
-//! width, so this tries several orders and keeps the narrowest.
+//! The order in which a sweep takes a component's variables. The sweep's work is exponential in the
+//! width of its frontier, so several orders are tried, and ranked by their widths.
 //!
-//! No positions are needed. The difference between the distances to two far-apart junctions is a
-//! straight front across a grid, however it is numbered, and a fair guess on other graphs.
+//! No positions are needed. Sorting junctions by the difference of their distances to two far-apart
+//! ones gives a straight front across a grid, however it is numbered, and a fair one on other graphs.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -10,80 +10,83 @@ use std::collections::BinaryHeap;
 use itertools::Itertools;
 use num_bigint::BigUint;
 
-use super::circuit::{Circuit, Wire};
+use super::component::{Component, Node};
 use crate::{Budget, Result};
 
-/// How readily each order leaves its guide: see [`Orderer::follow`].
-const SLACKS: [i32; 3] = [0, 1, i32::MAX];
+/// Indices of a component's variables.
+pub(super) type Order = Vec<usize>;
 
-pub(super) struct Orderer<'a> {
-    circuit: &'a Circuit,
-    wires_of: Vec<Vec<Wire>>,
-    gates_on: Vec<Vec<usize>>,
+/// An order that takes no time to find.
+pub(super) fn quick(component: &Component) -> Order {
+    Incidence::new(component).greedy(&(0..component.variables.len()).collect_vec(), i32::MAX)
 }
 
-impl<'a> Orderer<'a> {
-    pub fn new(circuit: &'a Circuit) -> Self {
-        let wires_of: Vec<Vec<Wire>> =
-            circuit.gates.iter().map(|gate| gate.wires().collect()).collect();
-        let mut gates_on = vec![Vec::new(); circuit.wires];
-        for (gate, wires) in wires_of.iter().enumerate() {
-            wires.iter().for_each(|&wire| gates_on[wire as usize].push(gate));
-        }
-        Self { circuit, wires_of, gates_on }
-    }
-
-    /// An order that takes no time to find.
-    pub fn quick(&self) -> Vec<usize> {
-        self.follow(&(0..self.wires_of.len()).collect_vec(), i32::MAX)
-    }
-
-    /// Many orders, the narrowest first. `landmarks` holds the distances from a few far-apart junctions.
-    pub fn ranked(&self, landmarks: &[Vec<u32>], budget: &Budget) -> Result<Vec<Vec<usize>>> {
-        let gates = &self.circuit.gates;
-        let fronts = landmarks.iter().permutations(2).map(|pair| {
-            let position = |junction: usize| {
-                let [near, far] = [0, 1].map(|end| i64::from(pair[end][junction]));
-                (near - far, near)
-            };
-            (0..gates.len())
-                .sorted_by_cached_key(|&gate| position(gates[gate].junction))
-                .collect_vec()
-        });
-        let mut orders = Vec::new();
-        for guide in std::iter::once((0..gates.len()).collect_vec()).chain(fronts) {
-            budget.check()?;
-            orders.extend(SLACKS.map(|slack| self.follow(&guide, slack)));
-        }
-        Ok(orders.into_iter().sorted_by_cached_key(|order| self.cost(order)).dedup().collect())
-    }
-
-    /// Follows `guide`, but takes first any gate at the frontier that widens it by less than `slack`.
-    fn follow(&self, guide: &[usize], slack: i32) -> Vec<usize> {
-        let mut rank = vec![0; guide.len()];
-        guide.iter().enumerate().for_each(|(position, &gate)| rank[gate] = position);
-        let mut left: Vec<usize> = self.gates_on.iter().map(Vec::len).collect();
-        let shared = |wires: &Vec<Wire>| {
-            wires.iter().filter(|&&wire| left[wire as usize] > 1).count() as i32
+/// Many orders, the narrowest first. `landmarks` has the distances from a few far-apart junctions.
+pub(super) fn ranked(
+    component: &Component,
+    landmarks: &[Vec<u32>],
+    budget: &Budget,
+) -> Result<Vec<Order>> {
+    let incidence = Incidence::new(component);
+    let variables = 0..component.variables.len();
+    let fronts = landmarks.iter().permutations(2).map(|pair| {
+        let position = |&variable: &usize| {
+            let junction = component.variables[variable].junction;
+            let [near, far] = [0, 1].map(|end| i64::from(pair[end][junction]));
+            (near - far, near)
         };
-        let mut growth: Vec<i32> = self.wires_of.iter().map(shared).collect();
-        let mut taken = vec![false; guide.len()];
-        let (mut order, mut eager, mut guide) =
-            (Vec::new(), BinaryHeap::new(), guide.iter().copied());
-        while let Some(gate) =
-            eager.pop().map(|Reverse((_, _, gate))| gate).or_else(|| guide.next())
+        variables.clone().sorted_by_cached_key(position).collect_vec()
+    });
+    let mut orders = Vec::new();
+    for base in std::iter::once(variables.clone().collect_vec()).chain(fronts) {
+        budget.check()?;
+        orders.extend([0, 1, i32::MAX].map(|slack| incidence.greedy(&base, slack)));
+    }
+    Ok(orders.into_iter().sorted_by_cached_key(|order| incidence.cost(order)).dedup().collect())
+}
+
+/// Which variables touch which nodes.
+struct Incidence {
+    nodes_of: Vec<Vec<Node>>,
+    variables_on: Vec<Vec<usize>>,
+}
+
+impl Incidence {
+    fn new(component: &Component) -> Self {
+        let nodes_of = component.variables.iter().map(|of| of.nodes().collect_vec()).collect_vec();
+        let mut variables_on = vec![Vec::new(); component.nodes];
+        for (variable, nodes) in nodes_of.iter().enumerate() {
+            nodes.iter().for_each(|&node| variables_on[node].push(variable));
+        }
+        Self { nodes_of, variables_on }
+    }
+
+    /// Follows `base`, but first takes any variable at the frontier that widens it by under `slack`.
+    fn greedy(&self, base: &[usize], slack: i32) -> Order {
+        let mut rank = vec![0; base.len()];
+        base.iter().enumerate().for_each(|(position, &variable)| rank[variable] = position);
+        let mut uses_left = self.variables_on.iter().map(Vec::len).collect_vec();
+        let shared = |nodes: &Vec<Node>| nodes.iter().filter(|&&node| uses_left[node] > 1).count();
+        let mut growth = self.nodes_of.iter().map(|nodes| shared(nodes) as i32).collect_vec();
+        let mut taken = vec![false; base.len()];
+        let (mut order, mut eager, mut base) =
+            (Vec::new(), BinaryHeap::new(), base.iter().copied());
+        while let Some(variable) = eager.pop().map(|Reverse((_, _, at))| at).or_else(|| base.next())
         {
-            if std::mem::replace(&mut taken[gate], true) {
+            if std::mem::replace(&mut taken[variable], true) {
                 continue;
             }
-            order.push(gate);
-            for &wire in &self.wires_of[gate] {
-                let (gates, left) = (&self.gates_on[wire as usize], &mut left[wire as usize]);
-                let relief = i32::from(*left == gates.len()) + i32::from(*left == 2);
-                *left -= 1;
-                for &other in
-                    gates.iter().take_while(|_| relief > 0).filter(|&&other| !taken[other])
-                {
+            order.push(variable);
+            for &node in &self.nodes_of[variable] {
+                // The other variables no longer add a node that is on the frontier, and the last
+                // of them takes it off.
+                let (users, left) = (&self.variables_on[node], uses_left[node]);
+                let relief = i32::from(left == users.len()) + i32::from(left == 2);
+                uses_left[node] -= 1;
+                if relief == 0 {
+                    continue;
+                }
+                for &other in users.iter().filter(|&&other| !taken[other]) {
                     growth[other] -= relief;
                     if growth[other] < slack {
                         eager.push(Reverse((growth[other], rank[other], other)));
@@ -96,19 +99,17 @@ impl<'a> Orderer<'a> {
 
     /// The sum of `2^width` over the steps.
     fn cost(&self, order: &[usize]) -> BigUint {
-        let mut seen = vec![0; self.gates_on.len()];
+        let mut uses = vec![0; self.variables_on.len()];
+        let mut steps_of_width = vec![0u32; self.variables_on.len() + 1];
         let mut width = 0;
-        let widths = order.iter().map(|&gate| {
-            for &wire in &self.wires_of[gate] {
-                let seen = &mut seen[wire as usize];
-                *seen += 1;
-                width +=
-                    i32::from(*seen == 1) - i32::from(*seen == self.gates_on[wire as usize].len());
+        for &variable in order {
+            for &node in &self.nodes_of[variable] {
+                uses[node] += 1;
+                width += usize::from(uses[node] == 1);
+                width -= usize::from(uses[node] == self.variables_on[node].len());
             }
-            width
-        });
-        let mut steps_of_width = vec![0u32; self.gates_on.len() + 1];
-        widths.for_each(|width| steps_of_width[width as usize] += 1);
+            steps_of_width[width] += 1;
+        }
         steps_of_width.iter().rev().fold(BigUint::ZERO, |cost, &steps| (cost << 1) + steps)
     }
 }
