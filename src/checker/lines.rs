@@ -1,11 +1,11 @@
-//! Reading evidence line by line, however large or hostile the file.
+//! Reading evidence line by line, within the limits on time and memory.
 
-use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 use std::str::FromStr;
 
 use crate::input::text_stream;
+use crate::os::open_file;
 use crate::{Budget, Error, Result};
 
 /// Enough for a cube, or a clause that blocks one, over the largest maze.
@@ -28,7 +28,7 @@ impl Lines {
         budget: &Budget,
         check: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
-        let file = File::open(path).map(BufReader::new).and_then(text_stream);
+        let file = open_file(path).map(BufReader::new).and_then(text_stream);
         let file = Box::new(file.map_err(|cause| Error::reading(path.display(), &cause))?);
         let mut lines = Self { file, budget: budget.clone(), read: 0, ended: false };
         check(&mut lines).map_err(|error| match lines.read {

@@ -44,6 +44,11 @@ impl Propagator {
         &self.literals[self.clauses[id].clone()]
     }
 
+    /// How many clauses have been added, the deleted ones included.
+    pub fn added(&self) -> usize {
+        self.clauses.len()
+    }
+
     pub fn is_false(&self, lit: Literal) -> bool {
         self.is_true[lit as usize ^ 1]
     }
@@ -74,10 +79,10 @@ impl Propagator {
 
     /// Whether making every literal of `clause` false leads to a conflict.
     pub fn implies(&mut self, clause: impl IntoIterator<Item = Literal>) -> bool {
-        let settled = self.trail.len();
+        let kept = self.trail.len();
         let implied =
             self.contradictory || self.leads_to_conflict(clause.into_iter().map(|lit| lit ^ 1));
-        self.trail.drain(settled..).for_each(|lit| self.is_true[lit as usize] = false);
+        self.trail.drain(kept..).for_each(|lit| self.is_true[lit as usize] = false);
         implied
     }
 

@@ -58,8 +58,6 @@ impl Count {
                 "--fixed is about spins, so it cannot follow a --shard of flows",
             ));
         }
-        let file = &self.question.input.file;
-        self.proof.iter().try_for_each(|folder| proof::check_folder(folder, file))?;
         let mut supervisor = Supervisor::new(self.question.limits);
         if self.estimate {
             supervisor = supervisor.with_grace(TO_SUM_UP);
@@ -67,7 +65,12 @@ impl Count {
         let session = self.question.session_under(supervisor);
         let job = CountJob { scope, estimate: self.estimate.then(|| self.scope.sampling()) };
         let mut report = match session.load() {
-            Ok(_) => session.send(job)?,
+            Ok(_) => {
+                if let Some(folder) = &self.proof {
+                    proof::check_folder(&session, folder, &self.question.input.file, true)?;
+                }
+                session.send(job)?
+            }
             Err(limit) if limit.kind() == ErrorKind::Limit => {
                 job.stopped(session.context(), limit)?
             }

@@ -2,17 +2,22 @@
 
 use std::path::Path;
 
-use puzzlesat::scratch::check_output;
+use puzzlesat::os::check_output;
 use puzzlesat::{Certificate, ErrorKind, Proof, Result, plain};
 
 use super::console;
+use super::session::Session;
 
 /// How writing a certificate went, if one was asked for.
 type Certified = Option<Result<Option<Certificate>>>;
 
-/// Refuses a folder in which a certificate would replace the puzzle.
-pub fn check_folder(folder: &Path, puzzle: &Path) -> Result<()> {
-    Certificate::FILE_NAMES.iter().try_for_each(|name| check_output(&folder.join(name), &[puzzle]))
+/// Refuses a folder in which a file is in the way of the certificate, or the puzzle would go.
+pub fn check_folder(session: &Session, folder: &Path, puzzle: &Path, counting: bool) -> Result<()> {
+    let folder = folder.to_owned();
+    let replaced = session.run(move |context| {
+        context.instance()?.check_proof_folder(&folder, counting, context.budget())
+    })?;
+    replaced.iter().try_for_each(|file| check_output(file, &[puzzle]))
 }
 
 /// Fails now if the verdict is false. After any other failure it is still worth printing.
@@ -23,6 +28,7 @@ pub fn unless_disproved(certified: Certified) -> Result<Certified> {
     }
 }
 
+/// Says what was written, or fails with the reason why nothing was.
 pub fn tell(certified: Certified) -> Result<()> {
     match certified.transpose()? {
         None => {}

@@ -47,13 +47,15 @@ impl Solve {
         }
         let file = &self.question.input.file;
         self.svg.iter().try_for_each(|path| check_picture(path, &[file]))?;
-        self.proof.iter().try_for_each(|folder| proof::check_folder(folder, file))?;
         let (session, job) = (self.question.session(), SolveJob::with_runs(self.runs));
         if let Err(error) = session.load() {
             if self.json && error.kind() == ErrorKind::Limit {
                 answer::print_json(job.stopped(session.context(), error.clone())?)?;
             }
             return Err(error);
+        }
+        if let Some(folder) = &self.proof {
+            proof::check_folder(&session, folder, file, false)?;
         }
         let report = session.send(job)?;
         let (exit, has_verdict) = (report.status.into(), report.status != Status::Unknown);

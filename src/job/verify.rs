@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
 use super::proof::{self, Basis, Claim, Proved};
-use super::{Instance, Kind, Options, Report, Status};
+use super::{Instance, Kind, Options, Report};
 use crate::input::json::Json;
 use crate::{Budget, Cost, Error, ErrorKind, Result, Rules, Solution, Source};
 
@@ -24,7 +24,7 @@ enum Content {
     Count { solutions: BigUint, has_fixed: bool },
 }
 
-/// What a result was found to be worth. It serialises to what `puzzlesat verify --json` prints.
+/// What checking a result established. It serialises to what `puzzlesat verify --json` prints.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Verified {
@@ -41,9 +41,6 @@ pub struct Verified {
     pub proved: Option<Proved>,
     /// What that takes on trust.
     pub basis: Option<Basis>,
-    /// Why a certificate that was sound in itself proved nothing.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub reason: Option<String>,
     /// What was checked, in words.
     pub checked: Vec<String>,
     /// What was not.
@@ -142,15 +139,16 @@ impl StoredResult {
         self.verify_with(instance, proof, &Options::default().budget(budget.clone()))
     }
 
-    /// As [`verify`](Self::verify), with the solver and the limits of `options`.
+    /// As [`verify`](Self::verify), with the limits and the solver of `options`. The solver is
+    /// needed only if this release no longer builds the certificate's formula: it then refutes
+    /// today's formula, and that proof is checked.
     pub fn verify_with(
         &self,
         instance: &Instance,
         proof: Option<&Path>,
         options: &Options,
     ) -> Result<Verified> {
-        let budget = &options.budget;
-        budget.phase("checking");
+        options.budget.phase("checking");
         let mut verified = Verified {
             puzzle: instance.kind(),
             rules: instance.rules(),
@@ -158,32 +156,29 @@ impl StoredResult {
             cost: None,
             proved: None,
             basis: None,
-            reason: None,
             checked: Vec::new(),
             unchecked: Vec::new(),
         };
         let claim = self.replay(instance, proof.is_some(), &mut verified)?;
-        let Some((claim, folder)) = claim.zip(proof) else {
-            if verified.cost.is_some_and(|cost| cost > 0) {
-                verified
-                    .unchecked
-                    .push("that the cost is optimal; a replay cannot show that".into());
-            }
-            return Ok(verified);
-        };
-        let finding = proof::check(&*instance.puzzle, &claim, folder, budget)?;
-        match finding.basis {
-            Ok(basis) => {
-                (verified.proved, verified.basis) = (Some(claim.kind()), Some(basis));
+        match (claim, proof) {
+            (Some(claim), Some(folder)) => {
+                let finding = proof::check(&*instance.puzzle, &claim, folder, options)?;
+                (verified.proved, verified.basis) = (Some(claim.kind()), Some(finding.basis));
                 verified.checked.push(format!("{claim}: {}", finding.evidence));
-                let trusted = "that the formula says what the rules say, static bounds included";
-                verified.unchecked.extend((basis == Basis::Encoding).then(|| trusted.into()));
+                if finding.basis == Basis::Encoding {
+                    let trusted = "that the formula says what the rules say, static bounds included";
+                    verified.unchecked.push(trusted.into());
+                }
             }
-            Err(reason) => {
-                verified.checked.push(finding.evidence);
-                verified.unchecked.push(format!("that {claim}: {reason}"));
-                verified.reason = Some(reason);
+            (None, Some(folder)) => verified.unchecked.push(format!(
+                "the certificate in {}: it has no use here, as the result claims only that its solution is valid",
+                folder.display()
+            )),
+            (_, None) if verified.cost.is_some_and(|cost| cost > 0) => {
+                let open = "that the cost is optimal; a replay cannot show that";
+                verified.unchecked.push(open.into());
             }
+            (_, None) => {}
         }
         Ok(verified)
     }
@@ -197,16 +192,17 @@ impl StoredResult {
     ) -> Result<Option<Claim>> {
         match &self.content {
             Content::Count { .. } if !has_proof => Err(Error::input(
-                "nothing was checked: a count has nothing to replay; \
-                 `count --proof DIR` writes a proof for `verify --proof DIR`",
+                "nothing was checked: a count has nothing to replay; it takes a certificate (`proof`)",
             )),
             Content::Count { solutions, has_fixed } => {
                 verified.unchecked.extend(has_fixed.then(|| "which choices are fixed".into()));
                 Ok(Some(Claim::Count { count: solutions.to_string() }))
             }
             Content::Report(report) => {
-                if !(has_proof && report.status == Status::Unsolvable && report.solution.is_none())
-                {
+                let rests_on_proof = has_proof
+                    && report.solution.is_none()
+                    && Claim::of(report, None) == Some(Claim::Unsolvable);
+                if !rests_on_proof {
                     verified.cost = instance.replay(report)?;
                     let cost = verified.cost.map(|cost| format!(", and its cost is {cost}"));
                     let valid = "the solution is valid: it keeps every rule";

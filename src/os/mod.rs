@@ -6,6 +6,7 @@ pub(crate) mod budget;
 mod cgroup;
 mod cleanup;
 mod clock;
+mod draft_folder;
 mod input;
 pub mod machine;
 mod output;
@@ -15,6 +16,7 @@ pub mod scratch;
 mod worker;
 
 pub use clock::Stopwatch;
+pub(crate) use draft_folder::{DraftFolder, Entry, end_with_line};
 pub(crate) use input::InputFile;
 pub use machine::*;
 pub use parallel::spawn;

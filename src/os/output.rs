@@ -48,11 +48,6 @@ impl PendingFile {
         Ok(Self { path, writer, draft: Some((draft, cleanup)) })
     }
 
-    /// Where the bytes are going for now.
-    pub(crate) fn draft_path(&self) -> &Path {
-        self.draft.as_ref().map_or(&self.path, |(draft, _)| draft.path())
-    }
-
     /// Gives the draft its name.
     pub fn commit(mut self) -> Result<()> {
         let mut finish = || -> io::Result<()> {

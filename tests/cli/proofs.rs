@@ -1,6 +1,7 @@
 //! `solve --proof`, `count --proof` and `verify --proof`.
 
 use std::fs;
+use std::path::PathBuf;
 
 use itertools::Itertools;
 use serde_json::{Value, json};
@@ -121,7 +122,7 @@ fn a_count_is_certified_and_one_more_is_not() {
     let desk = Desk::new();
     certify(&desk, "count dials.json");
     assert_proves(&desk, "dials.json", json!("count"), json!("encoding"));
-    desk.run("verify dials.json result").exits(2).says("count --proof");
+    desk.run("verify dials.json result").exits(2).says("takes a certificate");
     edit(&desk, "result", |result| result["count"] = json!("9"));
     desk.run("verify dials.json result --proof proof").exits(4);
     desk.run("count dials.json --shard 1/2 --proof proof").exits(2);
@@ -135,7 +136,12 @@ fn a_count_of_too_many_cubes_is_printed_but_not_certified() {
     let dials = json!({"target": 9, "dials": (0..18).map(dial).collect_vec()});
     desk.write("many.json", dials.to_string());
     desk.run("count many.json --proof proof").exits(3).prints("24310").says("at most 10000 cubes");
-    assert_eq!(fs::read_dir(desk.path("proof")).unwrap().count(), 0);
+    assert!(!desk.path("proof").exists());
+    certify(&desk, "solve map.txt");
+    let before = contents(&desk, "proof");
+    desk.run("count many.json --proof proof").exits(3);
+    assert_eq!(contents(&desk, "proof"), before);
+    desk.assert_tidy();
 }
 
 #[test]
@@ -155,8 +161,93 @@ fn a_refutation_must_be_whole_and_of_the_puzzles_formula() {
     desk.write("proof/refutation.drat", "0\n");
     verify().exits(4).says("not this puzzle's formula");
     edit(&desk, "proof/certificate.json", |manifest| manifest["encoding"]["version"] = json!(0));
-    assert_proves(&desk, "puzzle", Value::Null, Value::Null);
-    verify().prints("nothing ties it to the puzzle");
+    assert_proves(&desk, "puzzle", json!("unsolvable"), json!("encoding"));
+    verify().prints("a fresh proof by varisat");
+    fs::remove_file(desk.path("proof/refutation.drat")).unwrap();
+    verify().exits(2);
+}
+
+/// Makes the certificate's refutation a sound one of a formula that no release builds.
+fn replace_refutation(desk: &Desk, encoding: Value) {
+    desk.write("proof/refutation.cnf", "p cnf 2 4\n1 2 0\n1 -2 0\n-1 2 0\n-1 -2 0\n");
+    // This is `3 0`, `1 0` and `0` in binary DRAT. The first is a RAT step.
+    desk.write("proof/refutation.drat", b"a\x06\0a\x02\0a\0");
+    edit(desk, "proof/certificate.json", |manifest| manifest["encoding"] = encoding);
+}
+
+#[test]
+fn a_certificate_of_another_formula_proves_only_what_is_true() {
+    for encoding in [json!({"name": "tuned", "version": 0}), json!({"name": "gone", "version": 1})]
+    {
+        let desk = Desk::new();
+        certify(&desk, "count dials.json");
+        replace_refutation(&desk, encoding);
+        assert_proves(&desk, "dials.json", json!("count"), json!("encoding"));
+
+        desk.write("proof/solutions.txt", "");
+        edit(&desk, "proof/certificate.json", |manifest| {
+            (manifest["count"], manifest["lines"]) = (json!("0"), json!(0));
+        });
+        edit(&desk, "result", |result| result["count"] = json!("0"));
+        let refused = desk.run("verify dials.json result --proof proof --json").exits(4);
+        assert_eq!(refused.says("has a model").json()["valid"], false);
+        desk.assert_tidy();
+    }
+}
+
+#[test]
+fn a_limit_on_a_fresh_refutation_proves_nothing() {
+    let desk = Desk::new();
+    desk.run("generate crucible --size 100x100 -o city").exits(0);
+    let result = desk.run("solve city --engine search --json").exits(0);
+    desk.write("result", &result.out);
+    certify_by_hand(&desk, &result.json());
+    replace_refutation(&desk, json!({"name": "textbook", "version": 0}));
+    let stopped = desk.run("verify city result --proof proof --json --memory 100M --timeout 5");
+    assert_eq!(stopped.exits(3).json()["valid"], Value::Null);
+}
+
+/// Writes a manifest for the optimum of `city`.
+fn certify_by_hand(desk: &Desk, result: &Value) {
+    let manifest = json!({"format": 2, "puzzle": "crucible", "rules": result["rules"],
+        "claim": "optimal", "cost": result["cost"], "basis": "encoding", "files": {},
+        "text": desk.read("city")});
+    fs::create_dir(desk.path("proof")).unwrap();
+    desk.write("proof/certificate.json", manifest.to_string());
+}
+
+#[test]
+fn a_count_of_zero_and_unsolvable_are_one_claim() {
+    let desk = Desk::new();
+    desk.run("generate dials --size 3x6x2 --unsolvable -o puzzle").exits(0);
+    for (certified, claimed, proved) in
+        [("count", "solve", "unsolvable"), ("solve", "count", "count")]
+    {
+        certify(&desk, &format!("{certified} puzzle"));
+        desk.write("result", desk.run(&format!("{claimed} puzzle --json")).out);
+        assert_proves(&desk, "puzzle", json!(proved), json!("encoding"));
+    }
+    certify(&desk, "count dials.json");
+    desk.write("result", r#"{"status": "unsolvable"}"#);
+    desk.run("verify dials.json result --proof proof").exits(4);
+}
+
+#[test]
+fn a_certificate_that_has_no_use_is_named_as_unchecked() {
+    let desk = Desk::new();
+    desk.write("result", desk.run("solve dials.json --json").exits(0).out);
+    desk.run("verify dials.json result --proof proof")
+        .exits(0)
+        .prints("Not checked: the certificate in proof");
+}
+
+#[test]
+fn a_result_under_locks_is_no_claim_on_the_puzzle() {
+    let desk = Desk::new();
+    desk.run("generate dials --size 3x6x2 --unsolvable -o puzzle").exits(0);
+    certify(&desk, "solve puzzle");
+    desk.write("result", desk.run("solve puzzle --lock 0=1 --json").exits(1).out);
+    desk.run("verify puzzle result --proof proof").exits(2).says("under locks");
 }
 
 #[test]
@@ -200,10 +291,95 @@ fn a_reused_folder_keeps_no_stale_proof_and_no_proof_replaces_the_puzzle() {
     assert_eq!(names(), "certificate.json closed-set.json notes");
     certify(&desk, "count dials.json");
     assert_eq!(names(), "certificate.json notes refutation.cnf refutation.drat solutions.txt");
-    desk.run("solve dials.json --proof proof").exits(0);
-    assert_eq!(names(), "notes");
+    let before = contents(&desk, "proof");
+    desk.run("solve dials.json --proof proof").exits(0).says("wrote no proof");
+    assert_eq!(contents(&desk, "proof"), before);
+    desk.run("solve dials.json --proof new").exits(0);
+    assert!(!desk.path("new").exists());
     fs::copy(desk.path("dials.json"), desk.path("proof/solutions.txt")).unwrap();
     desk.run("count proof/solutions.txt --proof proof").exits(2);
+}
+
+/// Each name in a folder, with the bytes of its file.
+fn contents(desk: &Desk, folder: &str) -> Vec<(PathBuf, Option<Vec<u8>>)> {
+    let paths = fs::read_dir(desk.path(folder)).unwrap().map(|entry| entry.unwrap().path());
+    paths.sorted().map(|path| (path.clone(), fs::read(path).ok())).collect()
+}
+
+/// The job must be refused before it prints a verdict, and change nothing.
+#[track_caller]
+fn assert_in_the_way(desk: &Desk, job: &str, folder: &str) {
+    let before = contents(desk, folder);
+    let refused = desk.run(&format!("{job} --proof {folder}")).exits(2).says("in the way");
+    assert_eq!(refused.out, "");
+    assert_eq!(contents(desk, folder), before);
+}
+
+#[test]
+fn a_users_file_is_never_replaced_and_in_the_way_only_if_it_would_be() {
+    for (job, name, is_in_the_way) in [
+        ("solve map.txt", "certificate.json", true),
+        ("solve map.txt", "refutation.cnf", true),
+        ("solve map.txt", "refutation.drat", true),
+        ("solve map.txt", "lower-bounds.txt", true),
+        ("solve walled.txt", "closed-set.json", true),
+        ("count dials.json", "solutions.txt", true),
+        ("solve map.txt", "solutions.txt", false),
+        ("solve map.txt", "reachable.txt", false),
+        ("count dials.json", "closed-set.json", false),
+    ] {
+        let desk = Desk::new();
+        desk.write(name, r#"{"format": 2}"#);
+        if is_in_the_way {
+            assert_in_the_way(&desk, job, ".");
+        } else {
+            desk.run(&format!("{job} --proof .")).exits(0).says("wrote the proof");
+        }
+        assert_eq!(desk.read(name), r#"{"format": 2}"#);
+        desk.assert_tidy();
+    }
+}
+
+#[test]
+fn a_file_that_was_changed_is_no_longer_the_certificates() {
+    let desk = Desk::new();
+    certify(&desk, "count dials.json");
+    desk.write("proof/solutions.txt", "mine");
+    assert_in_the_way(&desk, "count dials.json", "proof");
+    certify(&desk, "solve map.txt");
+    assert_eq!(desk.read("proof/solutions.txt"), "mine");
+    edit(&desk, "proof/certificate.json", |manifest| manifest["note"] = json!("mine"));
+    assert_in_the_way(&desk, "solve map.txt", "proof");
+    // Nothing tells a folder of format 1 from a user's own export and proof.
+    fs::remove_file(desk.path("proof/certificate.json")).unwrap();
+    assert_in_the_way(&desk, "solve map.txt", "proof");
+}
+
+#[test]
+#[cfg(unix)]
+fn no_link_folder_or_redirection_is_written_through() {
+    let desk = Desk::new();
+    certify(&desk, "count dials.json");
+    desk.shell("ln proof/solutions.txt kept && cp kept copy").exits(0);
+    desk.write("other.json", desk.read("dials.json").replace("\"target\": 3", "\"target\": 2"));
+    certify(&desk, "count other.json");
+    assert_eq!(desk.read("kept"), desk.read("copy"));
+
+    for redirection in [">> proof/certificate.json", "2>> proof/solutions.txt"] {
+        let script = format!(
+            "rm -r proof; puzzlesat count dials.json --proof proof && puzzlesat count dials.json --proof proof {redirection}"
+        );
+        desk.shell(&script).exits(2);
+    }
+    desk.shell("puzzlesat count dials.json --json --proof . > certificate.json").exits(2);
+    for obstacle in ["ln -s ../kept", "ln -s ../absent", "mkdir", "mkfifo"] {
+        desk.shell(&format!("rm -r proof; mkdir proof; cd proof; {obstacle} solutions.txt"))
+            .exits(0);
+        desk.run("count dials.json --proof proof").exits(2).says("not an ordinary file");
+    }
+    assert_eq!(desk.read("kept"), desk.read("copy"));
+    assert!(!desk.path("absent").exists());
+    desk.run("count dials.json --proof map.txt").exits(2).says("cannot take a certificate");
 }
 
 #[test]

@@ -80,33 +80,32 @@ fn a_stored_closed_set_verifies() {
         Desk::new()
             .run(&format!("verify '{puzzle}' '{result}' --proof '{proof}'"))
             .exits(0)
-            .prints("Checked: there is no solution");
+            .prints("Checked: there is no solution")
+            .prints("Proved: unsolvable (basis: rules)");
     }
 }
 
 #[test]
-fn a_stored_refutation_opens() {
+fn a_stored_refutation_proves_its_claim() {
     for name in KINDS.iter().chain(&["elevator-bound", "crucible-textbook", "net"]) {
         let [puzzle, result, proof] = ["puzzle.txt", "result.json", ""]
             .map(|file| stored(&format!("{name}-refutation/{file}")));
         let verify = format!("verify '{puzzle}' '{result}' --proof '{proof}' --json");
         let verified = Desk::new().run(&verify).exits(0).json();
-        // An encoder that has changed since can no longer tie the proof to its puzzle.
-        assert!(verified["basis"] == "encoding" || verified["reason"].is_string(), "{verified}");
-        assert_eq!(verified["proved"].is_null(), verified["basis"].is_null());
+        let claim = if read_json(&result)["cost"].is_u64() { "optimal" } else { "unsolvable" };
+        assert_eq!([&verified["proved"], &verified["basis"]], [claim, "encoding"], "{name}");
     }
 }
 
 #[test]
-fn a_stored_certificate_of_format_2_opens() {
+fn a_stored_certificate_of_format_2_proves_its_claim() {
     for (kind, basis) in KINDS.iter().zip(["rules", "rules", "rules", "encoding", "encoding"]) {
         let folder = project("tests/stored/format-2").join(kind).display().to_string();
         let verify =
             format!("verify '{folder}/puzzle.txt' '{folder}/result.json' --proof '{folder}'");
         let verified = Desk::new().run(&format!("{verify} --json")).exits(0).json();
-        assert!(
-            verified["basis"] == basis || basis == "encoding" && verified["reason"].is_string()
-        );
+        let claim = if basis == "rules" { "optimal" } else { "count" };
+        assert_eq!([&verified["proved"], &verified["basis"]], [claim, basis], "{kind}");
     }
 }
 

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Cost;
+use crate::job::export::Question;
 use crate::job::{Report, Status};
+use crate::{Cost, Cube};
 
 /// What a result claims that a replay cannot show.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -16,16 +17,18 @@ pub(in crate::job) enum Claim {
         cost: Cost,
     },
     Unsolvable,
-    /// In decimal.
+    /// The count is in decimal.
     Count {
         count: String,
     },
 }
 
 impl Claim {
-    /// `cost` is what a replay of the report's solution gives.
+    /// What a report claims of the puzzle itself, which under locks is nothing. `cost` is what a
+    /// replay of its solution gives.
     pub fn of<S>(report: &Report<S>, cost: Option<Cost>) -> Option<Self> {
         match report.status {
+            _ if !report.locks.is_empty() => None,
             Status::Unsolvable => Some(Self::Unsolvable),
             Status::Solved => cost.map(|cost| Self::Optimal { cost }),
             _ => None,
@@ -40,11 +43,24 @@ impl Claim {
         }
     }
 
-    /// The bound of the formula whose refutation shows this.
-    pub fn refuted_bound(&self) -> Option<Cost> {
+    /// Whether both say the same. A count of 0 says that the puzzle is unsolvable.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Unsolvable, Self::Count { count })
+            | (Self::Count { count }, Self::Unsolvable) => count == "0",
+            _ => self == other,
+        }
+    }
+
+    /// The formula whose refutation shows this claim, for writing and checking alike. `listed` are
+    /// the solutions that the certificate of a count lists.
+    pub fn formula_to_refute(&self, listed: Vec<Cube>) -> Question {
         match self {
-            Self::Optimal { cost } => cost.checked_sub(1),
-            _ => None,
+            Self::Optimal { cost } => {
+                Question { bound: cost.checked_sub(1), ..Question::default() }
+            }
+            Self::Unsolvable => Question::default(),
+            Self::Count { .. } => Question { blocked: Some(listed), ..Question::default() },
         }
     }
 }
@@ -56,6 +72,24 @@ impl fmt::Display for Claim {
             Self::Unsolvable => f.write_str("there is no solution"),
             Self::Count { count } => write!(f, "the number of solutions is {count}"),
         }
+    }
+}
+
+/// A certificate that has been written or checked.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Certificate {
+    /// What it shows, in words, such as "no solution costs less than 7".
+    pub claim: String,
+    /// What its check takes on trust.
+    pub basis: Basis,
+    /// The part of it that other programs can check, if it has one.
+    pub proof: Option<Proof>,
+}
+
+impl Certificate {
+    pub(super) fn new(claim: &Claim, basis: Basis, proof: Option<Proof>) -> Self {
+        Self { claim: claim.to_string(), basis, proof }
     }
 }
 

@@ -60,7 +60,7 @@ pub(super) fn write(puzzle: &dyn AnyPuzzle, drafts: &mut Drafts, budget: &Budget
         states: reachable(&*space, budget)?,
     };
     drafts.write_json(CLOSED_SET, &set)?;
-    Ok(Proof::ClosedSet { path: drafts.path(CLOSED_SET), states: set.states.len() })
+    Ok(Proof::ClosedSet { path: drafts.final_path(CLOSED_SET), states: set.states.len() })
 }
 
 /// Gives the file and the number of its states.

@@ -5,12 +5,10 @@ mod check;
 mod claim;
 mod closed_set;
 mod folder;
-mod manifest;
 mod refutation;
 mod solutions;
 mod write;
 
 pub(super) use check::check;
 pub(super) use claim::Claim;
-pub use claim::{Basis, Proof, Proved};
-pub use write::Certificate;
+pub use claim::{Basis, Certificate, Proof, Proved};

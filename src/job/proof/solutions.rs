@@ -30,7 +30,7 @@ pub(super) fn write(
             continue;
         }
         let wrong = || Error::wrong("the engine listed a wrong solution");
-        let (choice, value) = telling_choice(&cube, passes).ok_or_else(wrong)?;
+        let (choice, value) = choice_to_split(&cube, passes).ok_or_else(wrong)?;
         let mut others = cube.clone();
         others.forbid(choice, value);
         cube.fix(choice, value);
@@ -61,13 +61,13 @@ fn listed(instance: &Instance, options: &Options) -> Result<Vec<Cube>> {
 
 /// Where to split a cube that the checker does not pass: its choices are fixed one after another,
 /// and the one that makes it pass is one that matters.
-fn telling_choice(cube: &Cube, passes: impl Fn(&Cube) -> bool) -> Option<(usize, u32)> {
+fn choice_to_split(cube: &Cube, passes: impl Fn(&Cube) -> bool) -> Option<(usize, u32)> {
     let first = cube.first()?;
     let open = (0..cube.choices()).filter(|&choice| cube.width(choice) > 1).collect_vec();
-    let telling = open.partition_point(|&last| {
+    let index = open.partition_point(|&last| {
         let mut narrowed = cube.clone();
         (0..=last).for_each(|choice| narrowed.fix(choice, first[choice]));
         !passes(&narrowed)
     });
-    open.get(telling).map(|&choice| (choice, first[choice]))
+    open.get(index).map(|&choice| (choice, first[choice]))
 }

@@ -1,37 +1,25 @@
 //! Writing a certificate. Doing so confirms the claim: one that is false is an error.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use itertools::Itertools;
 use num_bigint::BigUint;
 
-use super::claim::{Basis, Claim, Proof};
-use super::folder::{CLOSED_SET, CNF, DRAT, Drafts, FILE_NAMES, MANIFEST, fingerprint};
-use super::manifest::{FORMAT, Manifest};
+use super::claim::{Basis, Certificate, Claim, Proof};
+use super::folder::{
+    CLOSED_SET, CNF, DRAT, Drafts, FORMAT, MANIFEST, Manifest, SOLUTIONS, replaced_files,
+};
 use super::{closed_set, refutation, solutions};
-use crate::job::export::Question;
 use crate::job::{Instance, Options, Report, locks};
-use crate::{Cube, Error, Result};
-
-/// A certificate that has been written.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Certificate {
-    /// What its check takes on trust.
-    pub basis: Basis,
-    /// The part of it that other programs can check, if it has one.
-    pub proof: Option<Proof>,
-}
-
-impl Certificate {
-    /// The names of the files that writing one may replace or remove in its folder.
-    pub const FILE_NAMES: &[&str] = &FILE_NAMES;
-}
+use crate::puzzle::AnyPuzzle;
+use crate::{Budget, Cost, Cube, Error, Result};
 
 impl Instance {
     /// Writes into `folder` the certificate that the report's cost is optimal, or that there is no
-    /// solution, in place of any that was there. Gives nothing if the report claims neither, and
-    /// an error if the claim is false. `notify` hears at once of anything that it will lack.
+    /// solution. A false claim is an error. If the report claims neither, nothing is written.
+    /// `notify` hears at once of anything that the certificate will lack.
+    ///
+    /// An earlier certificate is replaced as a whole, or stays whole after an error. Any other file
+    /// in the way is an error of the kind [`Input`](crate::ErrorKind::Input).
     pub fn certify<S>(
         &self,
         options: &Options,
@@ -40,10 +28,11 @@ impl Instance {
         mut notify: impl FnMut(&str),
     ) -> Result<Option<Certificate>> {
         locks::refuse(&options.locks, "a proof").and(locks::refuse(&report.locks, "a proof"))?;
-        certify(self, options, Claim::of(report, report.cost), folder, &mut notify)
+        let Some(claim) = Claim::of(report, report.cost) else { return Ok(None) };
+        certify(self, options, claim, folder, &mut notify).map(Some)
     }
 
-    /// Writes into `folder` the certificate that the puzzle has exactly that many `solutions`.
+    /// As [`certify`](Self::certify), for the claim that there are exactly that many `solutions`.
     pub fn certify_count(
         &self,
         options: &Options,
@@ -52,26 +41,57 @@ impl Instance {
     ) -> Result<Option<Certificate>> {
         locks::refuse(&options.locks, "a proof")?;
         let claim = Claim::Count { count: solutions.to_string() };
-        certify(self, options, Some(claim), folder, &mut |_| {})
+        certify(self, options, claim, folder, &mut |_| {}).map(Some)
+    }
+
+    /// Fails before the work is done if a file in `folder` may be in the way of the certificate of
+    /// a count, if `counting`, or else of a verdict. Gives the files that it would replace.
+    pub fn check_proof_folder(
+        &self,
+        folder: &Path,
+        counting: bool,
+        budget: &Budget,
+    ) -> Result<Vec<PathBuf>> {
+        let puzzle = &*self.puzzle;
+        // The answer is not known yet, and the names do not depend on its figure.
+        let mut claims = vec![Claim::Unsolvable];
+        if counting {
+            claims = vec![Claim::Count { count: String::new() }];
+        } else if puzzle.cost_unit().is_some() {
+            claims.push(Claim::Optimal { cost: Cost::MAX });
+        }
+        let mut names = vec![MANIFEST];
+        names.extend(claims.iter().flat_map(|claim| evidence_names(puzzle, claim)));
+        let replaced = replaced_files(folder, &names, budget)?;
+        Ok(replaced.iter().map(|name| folder.join(name)).collect())
     }
 }
 
-/// With no claim there is no certificate, and the folder keeps none of an earlier run either.
-/// `notify` hears at once of anything that the certificate will lack.
+/// The files that [`write_evidence`] may write for a claim.
+fn evidence_names(puzzle: &dyn AnyPuzzle, claim: &Claim) -> Vec<&'static str> {
+    match claim {
+        Claim::Optimal { cost: 0 } => vec![],
+        Claim::Optimal { .. } => match puzzle.optimality() {
+            Some(optimality) => vec![optimality.file_name(), CNF, DRAT],
+            None => vec![CNF, DRAT],
+        },
+        Claim::Unsolvable if puzzle.cost_unit().is_some() => vec![CLOSED_SET],
+        Claim::Unsolvable => vec![CNF, DRAT],
+        Claim::Count { .. } => vec![SOLUTIONS, CNF, DRAT],
+    }
+}
+
 fn certify(
     instance: &Instance,
     options: &Options,
-    claim: Option<Claim>,
+    claim: Claim,
     folder: &Path,
     notify: &mut dyn FnMut(&str),
-) -> Result<Option<Certificate>> {
-    let puzzle = &*instance.puzzle;
-    options.budget.phase("proving");
-    let earlier = Manifest::read(folder, &options.budget).ok().flatten();
-    let earlier = earlier.into_iter().flat_map(|manifest| manifest.files.into_keys());
-    let earlier = earlier.chain([MANIFEST, CLOSED_SET, CNF, DRAT].map(String::from)).collect_vec();
+) -> Result<Certificate> {
+    let (puzzle, budget) = (&*instance.puzzle, &options.budget);
+    budget.phase("proving");
+    replaced_files(folder, &[vec![MANIFEST], evidence_names(puzzle, &claim)].concat(), budget)?;
     let mut drafts = Drafts::new(folder)?;
-    let Some(claim) = claim else { return drafts.commit(&earlier).map(|()| None) };
     let mut manifest = Manifest {
         format: FORMAT,
         puzzle: puzzle.kind().into(),
@@ -84,13 +104,12 @@ fn certify(
         text: puzzle.to_text(),
     };
     let proof = write_evidence(instance, options, &mut manifest, &mut drafts, notify)?;
-    for (name, path) in drafts.files() {
-        manifest.files.insert(name.into(), fingerprint(path, &options.budget)?);
-    }
-    drafts.write_json(MANIFEST, &manifest)?;
-    drafts.commit(&earlier).map(|()| Some(Certificate { basis: manifest.basis, proof }))
+    let certificate = Certificate::new(&manifest.claim, manifest.basis, proof);
+    drafts.commit(manifest, budget)?;
+    Ok(certificate)
 }
 
+/// Writes what the manifest's claim needs, and records in the manifest what that is.
 fn write_evidence(
     instance: &Instance,
     options: &Options,
@@ -99,8 +118,7 @@ fn write_evidence(
     notify: &mut dyn FnMut(&str),
 ) -> Result<Option<Proof>> {
     let (puzzle, budget) = (&*instance.puzzle, &options.budget);
-    let bound = manifest.claim.refuted_bound();
-    let mut question = Question { bound, ..Question::default() };
+    let mut listed = Vec::new();
     manifest.basis = match &manifest.claim {
         Claim::Optimal { cost: 0 } => return Ok(None),
         Claim::Unsolvable if puzzle.cost_unit().is_some() => {
@@ -120,18 +138,19 @@ fn write_evidence(
             None => Basis::Encoding,
         },
         Claim::Count { count } => {
-            let cubes = solutions::write(instance, options, drafts)?;
-            let listed: BigUint = cubes.iter().map(Cube::count).sum();
-            if listed.to_string() != *count {
-                return Err(Error::wrong(format!("the count is {count}, yet {listed} are listed")));
+            listed = solutions::write(instance, options, drafts)?;
+            let total: BigUint = listed.iter().map(Cube::count).sum();
+            if total.to_string() != *count {
+                return Err(Error::wrong(format!("the count is {count}, yet {total} are listed")));
             }
-            manifest.lines = Some(cubes.len() as u64);
-            question.blocked = Some(cubes);
+            manifest.lines = Some(listed.len() as u64);
             Basis::Encoding
         }
     };
+
+    let question = manifest.claim.formula_to_refute(listed);
     let is_needed = manifest.basis == Basis::Encoding;
-    match refutation::write(puzzle, options, &question, drafts, is_needed) {
+    match refutation::write(puzzle, options, &question, drafts.draft_folder()) {
         Ok(encoding) => manifest.encoding = Some(encoding),
         Err(too_large) if too_large.is_limit() && !is_needed && budget.check().is_ok() => {
             notify(&format!("the certificate needs no DRAT proof, and gets none: {too_large}"));
@@ -139,5 +158,11 @@ fn write_evidence(
         }
         Err(error) => return Err(error),
     }
-    Ok(Some(Proof::Refutation { cnf: drafts.path(CNF), drat: drafts.path(DRAT), bound }))
+    if is_needed {
+        refutation::check_written(drafts.draft_folder(), budget)?;
+    }
+    drafts.keep(CNF);
+    drafts.keep(DRAT);
+    let (cnf, drat) = (drafts.final_path(CNF), drafts.final_path(DRAT));
+    Ok(Some(Proof::Refutation { cnf, drat, bound: question.bound }))
 }

@@ -57,6 +57,14 @@ impl fmt::Display for Solver {
 }
 
 impl Solver {
+    /// The solver that works when this one is [asked for a proof](Sat::formula_with_proof).
+    pub(crate) fn proof_writer(&self) -> Self {
+        match &self.0 {
+            Choice::External(program) if !program.writes_proofs() => Self::default(),
+            _ => self.clone(),
+        }
+    }
+
     /// Fails if the solver is a program that is not there, even if no formula will need it.
     pub(crate) fn require_present(&self) -> Result<()> {
         match &self.0 {

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::sample::select;
-use puzzlesat::{Budget, Engine, ErrorKind, Export, Options, ProvedBy, Status};
+use puzzlesat::{Engine, ErrorKind, Export, Options, ProvedBy, Status};
 
 use super::reference::fewest_minutes;
 use super::valleys::{small_valley, valley};
@@ -64,9 +64,9 @@ proptest! {
         let (valley, folder) = (read_with(&text, &trips(count)), tempfile::tempdir().unwrap());
         let report = valley.solve(&Options::default()).unwrap();
         prop_assert!(valley.certify(&Options::default(), &report, folder.path(), |_| ()).unwrap().is_some());
-        prop_assert!(valley.verify_proof(&report, folder.path(), &Budget::default()).unwrap().is_some());
+        prop_assert!(valley.check_certificate(folder.path(), &Options::default()).unwrap().proof.is_some());
         let calm = read_with(&text.replace(['<', '>', '^', 'v'], "."), &trips(count));
-        prop_assert!(calm.verify_proof(&report, folder.path(), &Budget::default()).is_err());
+        prop_assert!(calm.check_certificate(folder.path(), &Options::default()).is_err());
     }
 }
 

@@ -7,7 +7,9 @@ use std::fs;
 use std::path::Path;
 
 use proptest::prelude::*;
-use puzzlesat::{Budget, Error, ErrorKind, Instance, Options, Source, StoredResult, Verified};
+use puzzlesat::{
+    Budget, Error, ErrorKind, Instance, Options, Rules, Source, StoredResult, Verified,
+};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -65,12 +67,34 @@ fn relabel(folder: &Path, instance: &Instance, result: &Value) {
     }
 }
 
+/// Gives the certificate a sound refutation of another formula, from an encoding that is gone.
+fn pass_off_as_old(folder: &Path) {
+    fs::write(folder.join("refutation.cnf"), "p cnf 1 2\n1 0\n-1 0\n").unwrap();
+    fs::write(folder.join("refutation.drat"), "0\n").unwrap();
+    edit_json(&folder.join("certificate.json"), |manifest| {
+        manifest["encoding"] = json!({"name": "gone", "version": 0});
+        manifest["basis"] = json!("encoding");
+    });
+}
+
 fn without_refutation_if_by_rules(folder: &Path, puzzle: &Puzzle) {
     if let Answer::Cost(_) = puzzle.brute_force() {
         for name in ["refutation.cnf", "refutation.drat"] {
             fs::remove_file(folder.join(name)).ok();
         }
     }
+}
+
+#[test]
+fn certifying_leaves_a_file_of_the_callers_alone() {
+    let (map, options) = (common::read_with("12\n34\n", &Rules::new()), Options::default());
+    let (report, folder) = (map.solve(&options).unwrap(), TempDir::new().unwrap());
+    let own = folder.path().join("lower-bounds.txt");
+    fs::write(&own, "mine").unwrap();
+    let refusal = map.certify(&options, &report, folder.path(), |_| {}).unwrap_err();
+    assert_eq!(refusal.kind(), ErrorKind::Input);
+    assert_eq!(fs::read(&own).unwrap(), b"mine");
+    assert_eq!(damage::files(folder.path()), [own]);
 }
 
 proptest! {
@@ -88,6 +112,9 @@ proptest! {
             Answer::Count(_) => ["count", "encoding"],
         };
         prop_assert_eq!([&verified["proved"], &verified["basis"]], expected);
+        pass_off_as_old(folder.path());
+        let afresh = json!(verify(&puzzle.instance(), &result, folder.path()).unwrap());
+        prop_assert_eq!(&afresh["proved"], expected[0]);
     }
 
     #[test]
@@ -102,11 +129,7 @@ proptest! {
         relabel(folder.path(), &other.instance(), &result);
         without_refutation_if_by_rules(folder.path(), &puzzle);
         // The claim alone, without a solution that might give it away.
-        let report = serde_json::from_value(result.clone());
-        let passes = match report.ok().filter(|_| result["cost"].is_u64()) {
-            Some(report) => other.instance().verify_proof(&report, folder.path(), &Budget::default()).is_ok(),
-            None => verify(&other.instance(), &result, folder.path()).is_ok_and(|it| it.proved.is_some()),
-        };
+        let passes = other.instance().check_certificate(folder.path(), &Options::default()).is_ok();
         let is_lower_bound = matches!(other.brute_force(), Answer::Cost(cost)
             if result["cost"].as_u64().is_some_and(|claimed| cost.is_none_or(|cost| cost >= claimed)));
         prop_assert!(!passes || is_lower_bound || is_true(&result, &other));
@@ -117,6 +140,7 @@ proptest! {
         puzzle in puzzles::any(),
         damages in prop::collection::vec(Damage::any(), 0..3),
         upwards: bool,
+        is_old: bool,
     ) {
         let (mut result, folder) = certified(&puzzle, &Options::default());
         let instance = puzzle.instance();
@@ -129,14 +153,12 @@ proptest! {
         }
         relabel(folder.path(), &instance, &result);
         without_refutation_if_by_rules(folder.path(), &puzzle);
+        if is_old {
+            pass_off_as_old(folder.path());
+        }
         damages.iter().for_each(|damage| damage.apply(folder.path()));
-        let outcome = match serde_json::from_value(result.clone()) {
-            Ok(report) if result["cost"].is_u64() => {
-                instance.verify_proof(&report, folder.path(), &Budget::default()).map(drop)
-            }
-            _ => verify(&instance, &result, folder.path()).map(drop),
-        };
-        prop_assert!(outcome.is_err());
+        prop_assert!(instance.check_certificate(folder.path(), &Options::default()).is_err());
+        prop_assert!(verify(&instance, &result, folder.path()).is_err());
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! Every encoding and the search against the plain graph model.
 
 use proptest::prelude::*;
-use puzzlesat::{Budget, Engine, ErrorKind, Export, Options, ProvedBy, Status};
+use puzzlesat::{Engine, ErrorKind, Export, Options, ProvedBy, Status};
 
 use super::cities::{Case, case};
 use super::reference::{city, least_heat};
@@ -124,7 +124,7 @@ fn an_unsolvable_map_has_a_closed_set_that_verifies() {
     let map = read_with(CITY, &runs(2, 2));
     let report = map.solve(&Options::default()).unwrap();
     assert!(map.certify(&Options::default(), &report, folder.path(), |_| ()).unwrap().is_some());
-    assert!(map.verify_proof(&report, folder.path(), &Budget::default()).unwrap().is_some());
+    assert!(map.check_certificate(folder.path(), &Options::default()).unwrap().proof.is_some());
     let solvable = read_with(&format!("{CITY}11111"), &runs(2, 2));
-    assert!(solvable.verify_proof(&report, folder.path(), &Budget::default()).is_err());
+    assert!(solvable.check_certificate(folder.path(), &Options::default()).is_err());
 }

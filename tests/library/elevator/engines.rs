@@ -143,7 +143,7 @@ proptest! {
         let (instance, folder) = (case.instance(), tempfile::tempdir().unwrap());
         let report = instance.solve(&search()).unwrap();
         instance.certify(&search(), &report, folder.path(), |_| {}).unwrap();
-        let proof = instance.verify_proof(&report, folder.path(), &Budget::default()).unwrap();
+        let proof = instance.check_certificate(folder.path(), &Options::default()).unwrap().proof;
         prop_assert!(matches!(proof, Some(Proof::ClosedSet { .. })), "{:?}", proof);
     }
 
