@@ -25,7 +25,7 @@ mod base;
 #[doc(hidden)]
 pub mod os;
 
-mod input;
+pub mod input;
 
 mod grid;
 

@@ -5,13 +5,14 @@ use std::fmt::Display;
 use itertools::Itertools;
 
 use super::{Cell, Grid, Shape};
+use crate::input::Likeness;
 use crate::{Error, Line, Result, Source};
 
 const MOST_TITLE_LINES: usize = 3;
 
 /// The symbols of one kind of map.
-pub(crate) trait Legend {
-    /// Whether this ASCII character is one. Without branches, so that a whole row is tested at once.
+pub(crate) trait Alphabet {
+    /// Whether this byte is a symbol. It must not branch, so that the test of a row is vectorised.
     fn has(symbol: u8) -> bool;
 
     /// Why this character cannot be on the map.
@@ -25,31 +26,41 @@ pub(crate) struct Map<'a> {
     pub symbols: Grid<u8>,
 }
 
-/// The first few lines, from the first that is no title on: enough to tell a file's kind.
-pub(crate) fn leading_rows<L: Legend>(source: &Source) -> impl Iterator<Item = &str> {
-    let lines = source.lines().map(|line| line.text).take(MOST_TITLE_LINES + 3);
-    lines.skip_while(|text| is_prose::<L>(text)).take(3)
-}
-
 impl<'a> Map<'a> {
+    /// The share of the text that is symbols of this alphabet, laid out as a map has them.
+    pub fn likeness<A: Alphabet>(source: &Source) -> Likeness {
+        Likeness::of_lines(source, |index, row| {
+            let words = || row.split(is_separator).filter(|word| !word.is_empty());
+            if is_plain::<A>(row) {
+                Some(Likeness::FULL)
+            } else if index < MOST_TITLE_LINES && is_prose::<A>(row) {
+                None
+            } else if words().count() > 1 && words().any(|word| word.chars().count() > 1) {
+                Some(Likeness::NONE)
+            } else {
+                Some(Likeness::share(words().flat_map(str::chars), is_symbol::<A>))
+            }
+        })
+    }
+
     #[inline]
-    pub fn read<L: Legend>(source: &'a Source) -> Result<Self> {
+    pub fn read<A: Alphabet>(source: &'a Source) -> Result<Self> {
         let mut lines = Vec::with_capacity(64);
         for line in source.lines() {
             lines.push(line);
             let so_far = Shape { width: 1, height: lines.len().saturating_sub(MOST_TITLE_LINES) };
             so_far.within_limits().map_err(|error| source.locate(line.text, error))?;
         }
-        drop_titles::<L>(source, &mut lines)?;
+        drop_titles::<A>(source, &mut lines)?;
 
         let mut values = Vec::with_capacity(source.text().len());
         let mut widths = Vec::with_capacity(lines.len());
         for line in &lines {
             let before = values.len();
-            if is_plain::<L>(line.text) {
+            if is_plain::<A>(line.text) {
                 values.extend_from_slice(line.text.as_bytes());
             } else {
-                read_separated::<L>(source, line.text, &mut values)?;
+                read_separated::<A>(source, line.text, &mut values)?;
             }
             widths.push(values.len() - before);
         }
@@ -87,7 +98,7 @@ impl<'a> Map<'a> {
         }
     }
 
-    /// Blames the first row that differs from the most, which may be the very first.
+    /// Points at the first row whose width is not the commonest one.
     fn ragged(&self, widths: &[usize]) -> Error {
         let counts = widths.iter().counts();
         let usual = *widths.iter().rev().max_by_key(|width| counts[width]).expect("some rows");
@@ -102,12 +113,12 @@ impl<'a> Map<'a> {
     }
 }
 
-fn is_plain<L: Legend>(text: &str) -> bool {
-    text.bytes().fold(true, |plain, symbol| plain & L::has(symbol))
+fn is_plain<A: Alphabet>(text: &str) -> bool {
+    text.bytes().fold(true, |plain, symbol| plain & A::has(symbol))
 }
 
-fn is_symbol<L: Legend>(character: char) -> bool {
-    u8::try_from(character).is_ok_and(L::has)
+fn is_symbol<A: Alphabet>(character: char) -> bool {
+    u8::try_from(character).is_ok_and(A::has)
 }
 
 fn is_separator(character: char) -> bool {
@@ -115,11 +126,11 @@ fn is_separator(character: char) -> bool {
 }
 
 /// Reads single symbols with spaces, commas or semicolons between them.
-fn read_separated<L: Legend>(source: &Source, text: &str, symbols: &mut Vec<u8>) -> Result<()> {
-    let strange = |character| !is_symbol::<L>(character) && !is_separator(character);
+fn read_separated<A: Alphabet>(source: &Source, text: &str, symbols: &mut Vec<u8>) -> Result<()> {
+    let strange = |character| !is_symbol::<A>(character) && !is_separator(character);
     if let Some((offset, stranger)) = text.char_indices().find(|&(_, character)| strange(character))
     {
-        return Err(source.error_at(&text[offset..], L::objection(stranger)));
+        return Err(source.error_at(&text[offset..], A::objection(stranger)));
     }
     for field in text.strip_suffix([',', ';']).unwrap_or(text).split([',', ';']) {
         if field.trim().is_empty() {
@@ -138,25 +149,25 @@ fn read_separated<L: Legend>(source: &Source, text: &str, symbols: &mut Vec<u8>)
 }
 
 /// Whether a line has a word in it: two letters in a row that are not symbols of the map.
-fn is_prose<L: Legend>(text: &str) -> bool {
-    let foreign = |character: char| character.is_alphabetic() && !is_symbol::<L>(character);
-    !is_plain::<L>(text) && text.chars().tuple_windows().any(|(a, b)| foreign(a) && foreign(b))
+fn is_prose<A: Alphabet>(text: &str) -> bool {
+    let foreign = |character: char| character.is_alphabetic() && !is_symbol::<A>(character);
+    !is_plain::<A>(text) && text.chars().tuple_windows().any(|(a, b)| foreign(a) && foreign(b))
 }
 
-fn drop_titles<L: Legend>(source: &Source, lines: &mut Vec<Line>) -> Result<()> {
+fn drop_titles<A: Alphabet>(source: &Source, lines: &mut Vec<Line>) -> Result<()> {
     let titles =
-        lines.iter().take(MOST_TITLE_LINES).take_while(|line| is_prose::<L>(line.text)).count();
+        lines.iter().take(MOST_TITLE_LINES).take_while(|line| is_prose::<A>(line.text)).count();
     let Some(first_row) = lines.get(titles).filter(|_| titles > 0) else { return Ok(()) };
     let cells = |text: &str| text.chars().filter(|&character| !is_separator(character)).count();
     let width = cells(first_row.text);
     for &Line { text, .. } in &lines[..titles] {
-        let symbols = text.chars().filter(|&character| is_symbol::<L>(character)).count();
+        let symbols = text.chars().filter(|&character| is_symbol::<A>(character)).count();
         let letters = text.chars().filter(|character| character.is_alphabetic()).count();
         let shaped_like_a_row = !text.contains(is_separator) && cells(text) == width;
         let mostly_words = 2 * symbols < width || (letters > symbols && symbols != width);
         if shaped_like_a_row || !mostly_words {
-            let offset = text.find(|c| !is_symbol::<L>(c) && !is_separator(c)).unwrap_or(0);
-            let objection = text[offset..].chars().next().map(L::objection).unwrap_or_default();
+            let offset = text.find(|c| !is_symbol::<A>(c) && !is_separator(c)).unwrap_or(0);
+            let objection = text[offset..].chars().next().map(A::objection).unwrap_or_default();
             let message =
                 format!("{objection}; if this line is a title and not a damaged row, delete it");
             return Err(source.error_at(&text[offset..], message));

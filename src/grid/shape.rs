@@ -19,7 +19,7 @@ impl Shape {
     /// The size that a recipe asks for, if it names one. One number means a square.
     pub fn of_recipe(recipe: &Recipe) -> Result<Option<Self>> {
         if recipe.solutions == Solutions::Unique {
-            return Err(Error::input("--unique is for valves and dials, not for route puzzles"));
+            return Err(Error::input("`unique` is for valves and dials, not for route puzzles"));
         }
         match recipe.size[..] {
             [] => Ok(None),
@@ -27,7 +27,7 @@ impl Shape {
             [width, height] if width.min(height) > 0 => {
                 Self { width, height }.within_limits().map(Some)
             }
-            _ => Err(Error::input("--size takes WIDTHxHEIGHT, each at least 1, such as 20x10")),
+            _ => Err(Error::input("`size` takes WIDTHxHEIGHT, each at least 1, such as 20x10")),
         }
     }
 

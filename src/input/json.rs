@@ -1,252 +1,219 @@
-//! JSON as people write it: comments, trailing commas, `7.0` and `"7"`. Every value knows its
-//! place, so that an error can point at it.
+//! JSON as people write it: with comments, trailing commas, single quotes and bare keys.
 
+use std::borrow::Cow;
 use std::fmt::Display;
-use std::ops::RangeInclusive;
 
-use itertools::Itertools;
-use serde::ser::{Serialize, SerializeSeq, Serializer};
+use jsonc_parser::errors::ParseErrorKind as Fault;
+use jsonc_parser::tokens::Token;
+use jsonc_parser::{Scanner, ScannerOptions};
 
 use super::Source;
-use super::json_outline::{Outline, Shape};
+pub(crate) use super::node::suggest;
+use super::node::{Node, Type, Values};
 use crate::{Error, Result};
 
-/// Whether the text opens as a JSON object or list does, after any comments.
-pub(crate) fn is_json(source: &Source) -> bool {
-    let text = source.text().trim_start();
-    text.starts_with(['{', '[']) || text.starts_with("//") || text.starts_with("/*")
-}
+const MAX_DEPTH: usize = 512;
+const TOKENS: ScannerOptions = ScannerOptions {
+    allow_single_quoted_strings: true,
+    allow_unary_plus_numbers: true,
+    allow_hexadecimal_numbers: false,
+    allow_bare_decimal_point_numbers: false,
+    allow_non_finite_numbers: false,
+    allow_extended_string_escapes: false,
+};
 
-/// A parsed document.
-pub(crate) struct Json<'a>(Outline<'a>);
-
-impl<'a> Json<'a> {
-    pub(crate) fn parse(source: &'a Source) -> Result<Self> {
-        Outline::of(source).map(Self)
-    }
-
-    pub(crate) fn root(&self) -> Node<'_> {
-        Node { outline: &self.0, index: 0 }
-    }
-}
-
-/// One value in a document. In each method, `what` names the value for the error message.
-#[derive(Clone, Copy)]
-pub(crate) struct Node<'a> {
-    outline: &'a Outline<'a>,
-    index: usize,
-}
-
-impl<'a> Node<'a> {
-    /// The value as it was written, for `Source::locate` and `Source::warn`.
-    pub(crate) fn text(self) -> &'a str {
-        self.outline.text(self.index)
-    }
-
-    fn shape(self) -> Shape {
-        self.outline.shape(self.index)
-    }
-
-    fn children(self) -> impl Iterator<Item = Self> + Clone {
-        self.outline.children(self.index).map(move |index| Self { index, ..self })
-    }
-
-    /// The keys and values of an object. Anything else has none.
-    pub(crate) fn properties(self) -> impl Iterator<Item = (&'a str, Self)> + Clone {
-        let pairs = self.children().take_while(move |_| self.is_object()).tuples();
-        pairs.map(|(key, value)| (key.as_string().unwrap_or(key.text()), value))
-    }
-
-    pub(crate) fn error(self, message: impl Display) -> Error {
-        self.outline.source.error_at(self.text(), message)
-    }
-
-    fn mismatch(self, what: &str, expected: &str) -> Error {
-        let found = match self.shape() {
-            Shape::Object => "an object".to_owned(),
-            Shape::List => "a list".to_owned(),
-            _ => self.text().chars().take(40).collect(),
-        };
-        self.error(format_args!("{what} must be {expected}, not {found}"))
-    }
-
-    pub(crate) fn is_null(self) -> bool {
-        self.shape() == Shape::Null
-    }
-
-    pub(crate) fn is_list(self) -> bool {
-        self.shape() == Shape::List
-    }
-
-    pub(crate) fn is_object(self) -> bool {
-        self.shape() == Shape::Object
-    }
-
-    pub(crate) fn as_string(self) -> Option<&'a str> {
-        (self.shape() == Shape::String).then(|| self.outline.string(self.index))
-    }
-
-    pub(crate) fn string(self, what: &str) -> Result<&'a str> {
-        self.as_string().ok_or_else(|| self.mismatch(what, "a string"))
-    }
-
-    /// The values of a list, one by one.
-    pub(crate) fn entries(
-        self,
-        what: &str,
-    ) -> Result<impl Iterator<Item = Self> + Clone + use<'a>> {
-        if self.is_list() { Ok(self.children()) } else { Err(self.mismatch(what, "a list")) }
-    }
-
-    pub(crate) fn list(self, what: &str) -> Result<Vec<Node<'a>>> {
-        self.entries(what).map(Iterator::collect)
-    }
-
-    /// A list of exactly `N` values.
-    pub(crate) fn tuple<const N: usize>(self, what: &str) -> Result<[Node<'a>; N]> {
-        self.entries(what)?.collect_array().ok_or_else(|| {
-            let found = self.children().count();
-            self.error(format_args!("{what} must have {N} entries, not {found}"))
-        })
-    }
-
-    fn numeral(self) -> Option<&'a str> {
-        let number = (self.shape() == Shape::Number).then(|| self.text());
-        number.or_else(|| self.as_string().map(str::trim))
-    }
-
-    /// Any finite number.
-    pub(crate) fn real(self, what: &str) -> Result<f64> {
-        let number = self.numeral().and_then(|text| text.parse::<f64>().ok());
-        number.filter(|number| number.is_finite()).ok_or_else(|| self.mismatch(what, "a number"))
-    }
-
-    /// A whole number in `range`.
-    pub(crate) fn integer<T: TryFrom<i64>>(
-        self,
-        what: &str,
-        range: RangeInclusive<i64>,
-    ) -> Result<T> {
-        let number = self.numeral().and_then(whole_number);
-        let number = number.ok_or_else(|| self.mismatch(what, "a whole number"))?;
-        let fitting = i64::try_from(number).ok().filter(|number| range.contains(number));
-        fitting.and_then(|number| T::try_from(number).ok()).ok_or_else(|| {
-            self.mismatch(what, &format!("within the limits {} and {}", range.start(), range.end()))
-        })
-    }
-
-    /// The value under `key`, if this is an object that has one. For telling forms apart.
-    pub(crate) fn peek(self, key: &str) -> Option<Node<'a>> {
-        self.properties().find_map(|(name, value)| (name == key).then_some(value))
-    }
-
-    /// An object whose keys all are among `known`, none of them twice.
-    pub(crate) fn object(self, what: &'a str, known: &[&str]) -> Result<Object<'a>> {
-        if !self.is_object() {
-            return Err(self.mismatch(what, "an object"));
-        }
-        for (index, (key, value)) in self.properties().enumerate() {
-            let complaint = if !known.contains(&key) {
-                format!("unknown key \"{key}\" in {what}; {}", suggest(key, known))
-            } else if self.properties().take(index).any(|(earlier, _)| earlier == key) {
-                format!("the key \"{key}\" stands twice in {what}")
-            } else {
-                continue;
-            };
-            return Err(Self { index: value.index - 1, ..self }.error(complaint));
-        }
-        Ok(Object { node: self, what })
-    }
-}
-
-/// As strict JSON, with whole numbers as integers however they were written.
-impl Serialize for Node<'_> {
-    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        match self.shape() {
-            Shape::Null => out.serialize_unit(),
-            Shape::Boolean => out.serialize_bool(self.text() == "true"),
-            Shape::String => self.as_string().serialize(out),
-            Shape::Number => {
-                match whole_number(self.text()).and_then(serde_json::Number::from_i128) {
-                    Some(number) => number.serialize(out),
-                    None => self.text().parse::<f64>().ok().serialize(out),
-                }
-            }
-            Shape::List => {
-                // Told the length, a `Value` takes no more room than it needs.
-                let mut list = out.serialize_seq(Some(self.children().count()))?;
-                self.children().try_for_each(|entry| list.serialize_element(&entry))?;
-                list.end()
-            }
-            Shape::Object => out.collect_map(self.properties()),
-        }
-    }
-}
-
-/// An object whose keys have been checked.
-#[derive(Clone, Copy)]
-pub(crate) struct Object<'a> {
-    node: Node<'a>,
-    what: &'a str,
-}
-
-impl<'a> Object<'a> {
-    /// The value under `key`. A `null` counts as absent.
-    pub(crate) fn optional(self, key: &str) -> Option<Node<'a>> {
-        self.node.peek(key).filter(|node| !node.is_null())
-    }
-
-    pub(crate) fn required(self, key: &str) -> Result<Node<'a>> {
-        let missing = || self.node.error(format_args!("{} lacks the key \"{key}\"", self.what));
-        self.node.peek(key).ok_or_else(missing)
-    }
-}
-
-/// The nearest of the `known` words as a question, or else all of them.
-pub(crate) fn suggest(word: &str, known: &[&str]) -> String {
-    let word: String = word.chars().take(40).flat_map(char::to_lowercase).collect();
-    match known.iter().find(|known| strsim::damerau_levenshtein(&word, known) <= known.len() / 4) {
-        Some(near) => format!("did you mean \"{near}\"?"),
-        None => format!("expected one of {}", known.iter().join(", ")),
-    }
-}
-
-/// The exact value of `7`, `7.0` or `0.7e1`, saturated; a float would round `7.0000000000000001`.
-fn whole_number(text: &str) -> Option<i128> {
-    if let Ok(number) = text.parse() {
-        return Some(number);
-    }
-    let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
-    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-    let digits = format!("{}{fraction}", whole.strip_prefix(['-', '+']).unwrap_or(whole));
-    if digits.is_empty() || !digits.bytes().all(|digit| digit.is_ascii_digit()) {
+/// The `{` or `[` that the text opens with after any comments, if it opens as JSON does.
+pub(crate) fn opening_bracket(source: &Source) -> Option<char> {
+    if !source.text().trim_start().starts_with(['{', '[', '/']) {
         return None;
     }
-    let significant = digits.trim_end_matches('0');
-    if significant.is_empty() {
-        return Some(0);
+    match Parser::new(source).ok()?.token().ok()?? {
+        Token::OpenBrace => Some('{'),
+        Token::OpenBracket => Some('['),
+        _ => None,
     }
-    let shift = i64::from(exponent.parse::<i32>().ok()?) - fraction.len() as i64;
-    let zeros = u32::try_from(shift + (digits.len() - significant.len()) as i64).ok()?;
-    let size =
-        significant.parse().unwrap_or(i128::MAX).saturating_mul(10i128.saturating_pow(zeros));
-    Some(if whole.starts_with('-') { -size } else { size })
+}
+
+pub(crate) fn is_json(source: &Source) -> bool {
+    opening_bracket(source).is_some()
+}
+
+/// A file of JSON.
+pub struct Json<'a>(Values<'a>);
+
+impl<'a> Json<'a> {
+    /// Reads the file, or points at the first fault in its syntax.
+    pub fn parse(source: &'a Source) -> Result<Self> {
+        let mut parser = Parser::new(source)?;
+        let first =
+            parser.token()?.ok_or_else(|| source.error_at(source.end(), "expected JSON"))?;
+        parser.value(first, 0)?;
+        match parser.token()? {
+            Some(_) => Err(parser.fault_here(Fault::MultipleRootJsonValues)),
+            None => Ok(Self(parser.values)),
+        }
+    }
+
+    /// The value that the whole file is.
+    pub fn root(&self) -> Node<'_> {
+        self.0.node(0)
+    }
+}
+
+struct Parser<'a> {
+    scanner: Scanner<'a>,
+    values: Values<'a>,
+}
+
+impl<'a> Parser<'a> {
+    fn new(source: &'a Source) -> Result<Self> {
+        Ok(Self { scanner: Scanner::new(source.text(), &TOKENS), values: Values::new(source)? })
+    }
+
+    fn fault(&self, offset: usize, fault: impl Display) -> Error {
+        let source = self.values.source;
+        let place = source.text().get(offset..).unwrap_or(source.end());
+        source.error_at(place, format_args!("not valid JSON: {fault}"))
+    }
+
+    fn fault_here(&self, fault: Fault) -> Error {
+        self.fault(self.scanner.token_start(), fault)
+    }
+
+    fn token(&mut self) -> Result<Option<Token<'a>>> {
+        loop {
+            match self.scanner.scan() {
+                Ok(Some(Token::CommentLine(_) | Token::CommentBlock(_))) => {}
+                Ok(token) => return Ok(token),
+                Err(error) => return Err(self.fault(error.range().start, error.kind())),
+            }
+        }
+    }
+
+    /// The next token inside the list or object `parent`.
+    fn token_in(&mut self, parent: usize) -> Result<Token<'a>> {
+        self.token()?.ok_or_else(|| {
+            let parent = self.values.node(parent);
+            let fault =
+                if parent.is_list() { Fault::UnterminatedArray } else { Fault::UnterminatedObject };
+            parent.error(format_args!("not valid JSON: {fault}"))
+        })
+    }
+
+    /// Adds the value or the key that the token just read begins.
+    fn push(&mut self, token: Token) -> usize {
+        let of_type = match token {
+            Token::OpenBrace => Type::Object,
+            Token::OpenBracket => Type::List,
+            Token::String(_) => Type::String,
+            Token::Number(_) => Type::Number,
+            Token::Boolean(_) => Type::Boolean,
+            _ => Type::Null,
+        };
+        let index = self.values.push(of_type, self.scanner.token_start(), self.scanner.token_end());
+        if let Token::String(Cow::Owned(string)) = token {
+            self.values.contents.insert(index, string);
+        }
+        index
+    }
+
+    fn value(&mut self, first: Token, depth: usize) -> Result<()> {
+        match first {
+            Token::OpenBrace | Token::OpenBracket => self.container(first, depth + 1),
+            Token::CloseBrace => Err(self.fault_here(Fault::UnexpectedCloseBrace)),
+            Token::CloseBracket => Err(self.fault_here(Fault::UnexpectedCloseBracket)),
+            Token::Comma => Err(self.fault_here(Fault::UnexpectedComma)),
+            Token::Colon => Err(self.fault_here(Fault::UnexpectedColon)),
+            Token::Word(_) => Err(self.fault_here(Fault::UnexpectedWord)),
+            scalar => {
+                self.push(scalar);
+                Ok(())
+            }
+        }
+    }
+
+    /// A comma may trail, but none may be missing: `[1 2]` may be 1 and 2, or a mistyped 12.
+    fn container(&mut self, opening: Token, depth: usize) -> Result<()> {
+        let is_object = matches!(opening, Token::OpenBrace);
+        let index = self.push(opening);
+        if depth > MAX_DEPTH {
+            let cause =
+                format!("lists and objects are nested deeper than the limit of {MAX_DEPTH}");
+            return Err(self
+                .values
+                .source
+                .locate(self.values.node(index).text(), Error::limit(cause)));
+        }
+        let mut lacks_comma_at = None;
+        loop {
+            match (self.token_in(index)?, lacks_comma_at.take()) {
+                (Token::CloseBrace, _) if is_object => break,
+                (Token::CloseBracket, _) if !is_object => break,
+                (Token::Comma, Some(_)) => continue,
+                (stray @ (Token::CloseBrace | Token::CloseBracket), _) => {
+                    self.value(stray, depth)?
+                }
+                (_, Some(offset)) => return Err(self.fault(offset, Fault::ExpectedComma)),
+                (key, None) if is_object => self.property(key, index, depth)?,
+                (first, None) => self.value(first, depth)?,
+            }
+            lacks_comma_at = Some(self.scanner.token_end());
+        }
+        self.values.close(index, self.scanner.token_end());
+        Ok(())
+    }
+
+    /// A key needs no quotes.
+    fn property(&mut self, key: Token, object: usize, depth: usize) -> Result<()> {
+        if !matches!(
+            key,
+            Token::String(_) | Token::Word(_) | Token::Number(_) | Token::Boolean(_) | Token::Null
+        ) {
+            return Err(self.fault_here(Fault::UnexpectedTokenInObject));
+        }
+        self.push(key);
+        if self.token_in(object)? != Token::Colon {
+            return Err(self.fault_here(Fault::ExpectedColonAfterObjectKey));
+        }
+        let first = self.token_in(object)?;
+        self.value(first, depth)
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::whole_number;
+    use super::{Json, Source};
+
+    fn strictly(text: &str) -> Result<String, (usize, String)> {
+        let source = Source::new("test", text);
+        let json = Json::parse(&source);
+        let json =
+            json.map_err(|error| (error.location().unwrap().column, error.message().to_owned()))?;
+        Ok(serde_json::to_string(&json.root()).unwrap())
+    }
 
     #[test]
-    fn whole_numbers_are_read_exactly() {
-        for (text, number) in
-            [("7", 7), ("7.0", 7), ("+7", 7), ("-0.7e1", -7), ("700E-2", 7), ("0.0", 0)]
-        {
-            assert_eq!(whole_number(text), Some(number), "{text}");
+    fn lenient_text_has_the_value_of_strict_text() {
+        let lenient =
+            r#"/* a */ {n: [[], {}, [+1, 2.0, 2.5,],], 'a\tb': "\u00e9", null: true,} // b"#;
+        assert_eq!(strictly(lenient).unwrap(), r#"{"n":[[],{},[1,2,2.5]],"a\tb":"é","null":true}"#);
+    }
+
+    #[test]
+    fn a_fault_is_named_at_its_place() {
+        for (text, column, fault) in [
+            ("[1 2]", 3, "Expected comma"),
+            ("[1,,2]", 4, "Unexpected comma"),
+            ("[1}", 3, "Unexpected close brace"),
+            ("[0, [1, 2", 5, "Unterminated array"),
+            ("{\"a\" 1}", 6, "Expected colon"),
+            ("{\"a\": }", 7, "Unexpected close brace"),
+            ("{[]: 1}", 2, "Unexpected token in object"),
+            ("[none]", 2, "Unexpected token"),
+            ("[] []", 4, "more than one"),
+        ] {
+            let (found, message) = strictly(text).unwrap_err();
+            assert!(found == column && message.contains(fault), "{text}: {found}, {message}");
         }
-        for text in ["7.5", "7.0000000000000001", "1e-1", "", "-", ".", "seven", "1 2", "--7"] {
-            assert_eq!(whole_number(text), None, "{text}");
-        }
-        assert_eq!(whole_number("1e999"), Some(i128::MAX));
     }
 }

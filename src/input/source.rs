@@ -2,15 +2,16 @@
 
 use std::fmt::Display;
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 use std::sync::Mutex;
 
 use bytesize::ByteSize;
+use encoding_rs::UTF_8;
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
-use super::decode_text;
 use crate::base::lock;
 use crate::plain;
 use crate::{Error, Location, Result};
@@ -32,6 +33,12 @@ pub struct Line<'a> {
     pub number: usize,
     /// Its text, without space at either end.
     pub text: &'a str,
+}
+
+/// A file that need not fit in memory, decoded as [`Source::read`] does. Stray bytes become U+FFFD.
+pub(crate) fn text_stream(bytes: impl BufRead) -> io::Result<impl BufRead> {
+    let mut decoder = DecodeReaderBytesBuilder::new();
+    Ok(BufReader::new(decoder.encoding(Some(UTF_8)).bom_override(true).build(bytes)))
 }
 
 fn is_fence(line: &str) -> bool {
@@ -65,13 +72,19 @@ impl Source {
         Self { name: plain(name).into_owned(), text, warnings: Mutex::default() }
     }
 
-    /// Reads UTF-8 or UTF-16 text of up to 1 GiB.
+    /// Reads up to 1 GiB of UTF-8, or of UTF-16 that starts with a byte order mark.
     pub fn read(name: &str, reader: impl Read) -> Result<Self> {
         let mut bytes = Vec::new();
         let read = reader.take(Self::MAX_BYTES + 1).read_to_end(&mut bytes);
         read.map_err(|cause| Error::reading(name, &cause))?;
         Self::check_size(name, bytes.len() as u64)?;
-        let text = decode_text(name, &bytes)?;
+        let (text, _, is_malformed) = UTF_8.decode(&bytes);
+        if is_malformed {
+            let line = 1 + text.lines().take_while(|line| !line.contains('\u{FFFD}')).count();
+            let cause = "this is not UTF-8, nor UTF-16 with a byte order mark";
+            return Err(Error::input(format!("{name}, line {line}: {cause}")));
+        }
+        let text = text.into_owned();
         drop(bytes);
         Ok(Self::cleaning(name, text))
     }
@@ -116,6 +129,32 @@ impl Source {
         })
     }
 
+    /// Enough of the [lines](Self::lines) to tell the kind of a text of any size: the first 40,
+    /// and up to 16 spread over the rest, each cut to 120 bytes.
+    pub fn sample(&self) -> impl Iterator<Item = &str> + Clone {
+        fn split_line(text: &str) -> (&str, &str) {
+            text.split_at(memchr::memchr(b'\n', text.as_bytes()).unwrap_or(text.len()))
+        }
+        let mut rest = self.text.as_str();
+        (0..).map_while(move |index| {
+            if index >= 40 {
+                rest = split_line(&rest[rest.ceil_char_boundary(self.text.len() / 16)..]).1;
+            }
+            let line;
+            (line, rest) = split_line(rest.trim_start());
+            (!line.is_empty()).then(|| line[..line.floor_char_boundary(120)].trim_end())
+        })
+    }
+
+    /// The text from `part` on, where `part` is a slice of [`text`](Self::text).
+    pub(crate) fn text_from(&self, part: &str) -> &str {
+        &self.text[self.offset(part)..]
+    }
+
+    pub(super) fn offset(&self, part: &str) -> usize {
+        part.as_ptr().addr().wrapping_sub(self.text.as_ptr().addr())
+    }
+
     /// An input error that points at `part`, which is a slice of [`text`](Self::text).
     pub fn error_at(&self, part: &str, message: impl Display) -> Error {
         self.locate(part, Error::input(message))
@@ -146,8 +185,8 @@ impl Source {
 
     fn location(&self, part: &str) -> Location {
         const CONTEXT: usize = 36;
-        let offset = part.as_ptr().addr().wrapping_sub(self.text.as_ptr().addr());
-        let (before, after) = self.text.split_at_checked(offset).unwrap_or(("", &self.text));
+        let (before, after) =
+            self.text.split_at_checked(self.offset(part)).unwrap_or(("", &self.text));
         let line = 1 + memchr::memchr_iter(b'\n', before.as_bytes()).count();
         let before = before.rsplit('\n').next().unwrap_or_default();
         let after = after.split('\n').next().unwrap_or_default();

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use itertools::Itertools;
 
-use crate::grid::{Cell, Direction, Grid, Shape};
+use crate::grid::{Cell, Direction, Grid, HEAVY_BOXES, Shape};
 use crate::{Style, Tint};
 
 /// Narrower than this, a map would be shrunk to nothing.
@@ -61,8 +61,6 @@ impl Sketch<'_> {
 
     /// The route as a line over a map that was [shrunk](Grid::shrunk) by `patch`.
     pub fn over(&self, map: &Grid<Glyph>, patch: Shape, style: &Style) -> String {
-        const LINES: [char; 16] =
-            [' ', '╹', '╺', '┗', '╻', '┃', '┏', '┣', '╸', '┛', '━', '┻', '┓', '┫', '┳', '╋'];
         let shrunk = self.0.iter().map(|cell| Cell {
             row: cell.row.div_euclid(patch.height as i32),
             column: cell.column.div_euclid(patch.width as i32),
@@ -78,7 +76,7 @@ impl Sketch<'_> {
         for row in 0..map.shape.height {
             let glyphs = map.row(row).iter().zip(arms.row(row)).map(|(&glyph, &arms)| match arms {
                 0 => glyph,
-                _ => (LINES[usize::from(arms)], Some(Tint::Route)),
+                _ => (HEAVY_BOXES[usize::from(arms)], Some(Tint::Route)),
             });
             text += &style.paint_line(glyphs);
             text.push('\n');

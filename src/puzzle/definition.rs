@@ -8,20 +8,9 @@ use super::{
     Choices, Deductions, Edits, Encoding, Explanation, Optimality, Settled, States, Verdict,
     unsupported,
 };
+use crate::input::Likeness;
 use crate::sat::Facts;
 use crate::{Budget, Cost, Cube, Recipe, Result, Rule, Rules, Source, Style};
-
-/// How much a text looks like a kind of puzzle. The best likeness decides the kind.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum Likeness {
-    /// Not at all.
-    None,
-    /// Like a damaged one, about which this puzzle's parser would give the most helpful error.
-    Faint,
-    /// Unmistakably.
-    Strong,
-}
 
 /// A kind of puzzle. [`Instance::parse`](crate::Instance::parse) gives any implementation every job.
 ///
@@ -71,7 +60,7 @@ pub trait Puzzle: Sized + Send + Sync + 'static {
     /// How much a text other than a JSON object looks like this puzzle. It is asked on every
     /// read, so it should look at a few lines only.
     fn resembles(_source: &Source) -> Likeness {
-        Likeness::None
+        Likeness::NONE
     }
 
     /// The rules in force, defaults included.

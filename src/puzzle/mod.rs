@@ -12,10 +12,11 @@ mod parts;
 mod solution;
 mod verdict;
 
+pub use crate::input::Likeness;
 pub use certificates::{Optimality, State, States};
 pub use choices::{ChoiceSearch, Choices, Classes, Emit, Sampler, Tally};
 pub use deductions::{Deductions, Objection, Pick};
-pub use definition::{Likeness, Puzzle};
+pub use definition::Puzzle;
 pub use edits::Edits;
 pub use encoding::{Encoding, EncodingKind, Request, StaticBound};
 pub(crate) use erased::{AnyChoices, AnyEncoding, AnyPuzzle, SharedPuzzle, with_typed};

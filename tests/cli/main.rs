@@ -11,6 +11,7 @@ mod dimacs;
 mod documents;
 #[cfg(unix)]
 mod external;
+mod guesses;
 mod hints;
 #[cfg(unix)]
 mod limits;

@@ -4,6 +4,7 @@ mod blizzard;
 mod certificates;
 mod common;
 mod crucible;
+mod detecting;
 mod dials;
 mod elevator;
 mod family;

@@ -4,7 +4,7 @@ use serde_json::Value;
 use serde_json::value::to_raw_value;
 
 use super::{FORMAT, Report};
-use crate::input::json::{Json, Node};
+use crate::input::{Json, Node};
 use crate::{Result, Solution, Source};
 
 impl Report {

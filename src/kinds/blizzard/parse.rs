@@ -1,8 +1,8 @@
 //! Reading a valley: a walled rectangle with one gap at the top and one at the bottom.
 
 use super::valley::{GROUND, Valley, WALL};
-use crate::grid::{Cell, Legend, Map, Shape, leading_rows};
-use crate::puzzle::Likeness;
+use crate::grid::{Alphabet, Cell, Map, Shape};
+use crate::input::Likeness;
 use crate::{Result, Source};
 
 const WALKER: u8 = b'E';
@@ -10,7 +10,7 @@ const MID_RUN: &str = "in a picture taken mid-run; give the valley as it is at m
 
 struct Symbols;
 
-impl Legend for Symbols {
+impl Alphabet for Symbols {
     #[inline]
     fn has(symbol: u8) -> bool {
         // `<` and `>` differ in one bit. A `match` would become a table, which cannot be vectorised.
@@ -33,24 +33,7 @@ impl Legend for Symbols {
 }
 
 pub(super) fn resembles(source: &Source) -> Likeness {
-    let symbols = |row: &str| row.bytes().filter(|&byte| Symbols::has(byte)).count();
-    let is_walled =
-        |row: &str| row.starts_with('#') && row.ends_with('#') && symbols(row) == row.len();
-    let has_one_gap = |row: &str| matches!(row.trim_matches('#'), "." | "E");
-    let mut first_two = leading_rows::<Symbols>(source);
-    if first_two.next().is_some_and(has_one_gap) && first_two.next().is_some_and(is_walled) {
-        return Likeness::Strong;
-    }
-    // Counted without separators. A line of nothing but `#` may be another puzzle's comment.
-    let is_mostly_valley = |row: &str| {
-        let others = row.bytes().filter(|byte| !b" \t,;".contains(byte)).count() - symbols(row);
-        row.contains('#') && row.contains(['.', '<', '>', '^', 'v']) && symbols(row) > 2 * others
-    };
-    if leading_rows::<Symbols>(source).any(is_mostly_valley) {
-        Likeness::Faint
-    } else {
-        Likeness::None
-    }
+    Map::likeness::<Symbols>(source)
 }
 
 pub(super) fn valley(source: &Source, trips: usize) -> Result<Valley> {

@@ -1,12 +1,12 @@
-//! Reading a city: a rectangle of digits.
+//! Reading a city: a rectangle of digits, or a list of its rows.
 
-use crate::grid::{Grid, Legend, Map, leading_rows};
-use crate::puzzle::Likeness;
+use crate::grid::{Alphabet, Grid, Map, Shape};
+use crate::input::{Likeness, Python, Syntax};
 use crate::{Result, Source};
 
 struct Digits;
 
-impl Legend for Digits {
+impl Alphabet for Digits {
     #[inline]
     fn has(symbol: u8) -> bool {
         symbol.is_ascii_digit()
@@ -17,27 +17,45 @@ impl Legend for Digits {
     }
 }
 
-/// Only ever faint for rows with separators, which a ring of a dial has too.
 pub(super) fn resembles(source: &Source) -> Likeness {
-    let digits = |row: &str| row.bytes().filter(u8::is_ascii_digit).count();
-    let letters = |row: &str| row.bytes().filter(u8::is_ascii_alphabetic).count();
-    let (mut rows, mut pure, mut numeric) = (0, 0, 0);
-    for row in leading_rows::<Digits>(source) {
-        rows += 1;
-        pure += usize::from(digits(row) == row.len());
-        numeric += usize::from(digits(row) > letters(row) && !row.contains(['[', '{', ':']));
-    }
-    match rows {
-        1.. if pure == rows => Likeness::Strong,
-        1.. if 2 * numeric >= rows => Likeness::Faint,
-        _ => Likeness::None,
-    }
+    Map::likeness::<Digits>(source)
 }
 
 pub(super) fn loss(source: &Source) -> Result<Grid<u8>> {
+    if Python::has_nested_lists(source) {
+        return from_lists(source);
+    }
     let map = Map::read::<Digits>(source)?;
     map.warn_if_split();
     let mut loss = map.symbols;
     loss.values.iter_mut().for_each(|digit| *digit -= b'0');
     Ok(loss)
+}
+
+/// A list of rows in JSON or Python. Detection takes it for dials, so the caller named the kind.
+fn from_lists(source: &Source) -> Result<Grid<u8>> {
+    let python = Python::assignments(source, &Syntax::ARRAYS)?;
+    let [(_, city)] = python.values().collect::<Vec<_>>()[..] else {
+        return Err(source.error_at(source.end(), "expected just one list of rows"));
+    };
+    let rows = city.list("the map")?;
+    let width = rows.first().map_or(Ok(0), |row| row.entries("a row").map(Iterator::count))?;
+    let shape = Shape { width, height: rows.len() }.within_limits();
+    let shape = shape.map_err(|error| source.locate(city.text(), error))?;
+    if width == 0 {
+        return Err(city.error("there is no map here"));
+    }
+    let mut values = Vec::new();
+    for row in rows {
+        let blocks = row.list("a row")?;
+        if blocks.len() != width {
+            let cause =
+                format!("ragged row: it is {} wide, but the first is {width}", blocks.len());
+            return Err(row.error(cause));
+        }
+        for block in blocks {
+            values.push(block.integer("a block's digit", 0..=9)?);
+        }
+    }
+    Ok(Grid { shape, values })
 }

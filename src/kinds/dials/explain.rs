@@ -1,24 +1,53 @@
-//! Why a set of dials has no solution: nearly always, because of how it was typed.
+//! Why a set of dials has no solution. Nearly always the cause is how it was typed.
+//!
+//! The explanation names the other readings that have a solution, and the turns that come nearest.
+//! If those miss one column, it lists every entry whose change alone gives a solution. At given
+//! turns an entry counts in one column only. So if one entry is mistyped, the true solution misses
+//! just that column, and the entry is a number that shows there or a hole above such a number.
+
+use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::check;
 use super::dial::Number;
-use super::misreadings::Misreadings;
-use super::reading::Order;
+use super::misreadings::{Misreadings, Variant};
 use super::search::{each_near_miss, nearest};
 use super::stack::Stack;
-use super::suspects::Suspects;
 use crate::{Budget, Error, Explanation, Result};
 
 const MOST_MISSES_LISTED: usize = 12;
-/// After a hint, the misses are most likely an artefact of the wrong reading.
+/// If another reading has a solution, the misses of this one matter little.
 const MOST_MISSES_AFTER_A_MISREADING: usize = 3;
+const MOST_SUSPECTS_LISTED: usize = 40;
+
+/// What was assumed of lists that name no puzzle, and what else they may be.
+pub(super) fn guess(stack: &Stack) -> String {
+    let count = |number: usize, noun: &str| {
+        format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+    };
+    let mut text = format!(
+        "The file names no puzzle and no target, so it was read as {} with {} and {}, and the target {}. \
+         If that is right, give `target` or `kind=dials`.",
+        count(stack.dials.len(), "dial"),
+        count(stack.rings, "ring"),
+        count(stack.columns, "column"),
+        stack.target
+    );
+    if let [table] = stack.lists()
+        && table.places().all(|place| matches!(place, Some(0..=9)))
+    {
+        text += " If it is a crucible, try `kind=crucible`.";
+    }
+    text + " For a Safecracker wheel, group the rings by dial, top dial first, with null for each hole \
+        and for each inner ring that a dial lacks: \
+        {\"target\": 9, \"dials\": [[[3, null]], [[5, 1], [2, null]], [null, [8, 7], [4, 1]]]}."
+}
 
 /// Fails as wrong if the dials turn out to have a solution.
 pub(super) fn why_unsolvable(stack: &Stack, budget: &Budget) -> Result<Explanation> {
-    let misreadings = misreadings(stack, budget);
+    let misreadings = Misreadings::of(stack, budget);
     let best = nearest(stack, budget);
     let turns = best.turns.iter().join(",");
     let table = check::table(stack, &best.turns);
@@ -36,7 +65,7 @@ pub(super) fn why_unsolvable(stack: &Stack, budget: &Budget) -> Result<Explanati
 
     let right = stack.columns - misses.len();
     let which = if best.is_best { "The best turns" } else { "The best turns found" };
-    let listed = if misreadings.readings.is_empty() {
+    let listed = if misreadings.found.is_empty() {
         MOST_MISSES_LISTED
     } else {
         MOST_MISSES_AFTER_A_MISREADING
@@ -48,34 +77,23 @@ pub(super) fn why_unsolvable(stack: &Stack, budget: &Budget) -> Result<Explanati
 
     let misses: Value =
         misses.iter().map(|(column, sum)| json!({"column": column, "sum": sum})).collect();
-    let flags =
-        misreadings.readings.iter().map(|reading| reading.rules().to_string()).collect_vec();
+    let (mirrors, readings): (Vec<&Variant>, Vec<_>) =
+        misreadings.found.iter().partition(|variant| variant.mirrored.is_some());
+    let flags = readings.iter().map(|variant| variant.rules().to_string()).collect_vec();
+    let mirrored =
+        mirrors.iter().filter_map(|variant| Some(variant.mirrored? + 1)).unique().collect_vec();
     let explanation =
         Explanation::new(text, best.is_best && has_all_suspects && !misreadings.is_cut_short)
             .with("turns", best.turns)
             .with("columns_right", right)
             .with("misses", misses)
             .with("suspects", suspects.to_json())
-            .with("readings", flags);
-    Ok(match misreadings.readings.first().and_then(|reading| reading.hole) {
+            .with("readings", flags)
+            .with("counterclockwise", mirrored);
+    Ok(match readings.first().and_then(|variant| variant.reading.hole) {
         Some(hole) => explanation.with("hole", hole),
         None => explanation,
     })
-}
-
-fn misreadings(stack: &Stack, budget: &Budget) -> Misreadings {
-    let mut given = stack.reading;
-    given.order = stack.file_order();
-    let is_open = |order: &Order| {
-        *order == given.order || !stack.file_states_order && order.fit(stack.lists()).is_ok()
-    };
-    Misreadings::find(
-        stack.lists(),
-        stack.target,
-        given,
-        &Order::all().filter(is_open).collect_vec(),
-        budget,
-    )
 }
 
 fn describe_misses(
@@ -97,4 +115,105 @@ fn describe_misses(
         text += &format!("  and {} more\n", misses.len() - listed);
     }
     text
+}
+
+/// A number or a hole.
+type Place = Option<Number>;
+
+/// A dial, a row and an entry of the file, each from 1.
+type Position = [usize; 3];
+
+/// The entries whose change alone gives a solution.
+struct Suspects<'a> {
+    stack: &'a Stack,
+    /// What each suspect is, and all that it could be instead.
+    found: BTreeMap<Position, (Place, Vec<Place>)>,
+}
+
+impl<'a> Suspects<'a> {
+    fn new(stack: &'a Stack) -> Self {
+        Self { stack, found: BTreeMap::new() }
+    }
+
+    /// Adds the entries that would mend the one column that `turns` miss.
+    fn add(&mut self, turns: &[usize]) {
+        let stack = self.stack;
+        let sums = check::sums(&check::table(stack, turns));
+        let misses = sums.iter().positions(|&sum| sum != stack.target);
+        let Ok(column) = misses.exactly_one() else { return };
+        for ring in 0..stack.rings {
+            let entries = stack
+                .dials
+                .iter()
+                .zip(turns)
+                .enumerate()
+                .filter(|(_, (dial, _))| dial.ring(ring).is_some());
+            let entries = entries
+                .map(|(index, (dial, &turn))| (index, dial.turned(turn, ring, column)))
+                .collect_vec();
+            let shown_from =
+                |depth: usize| entries[depth..].iter().find_map(|entry| entry.1).unwrap_or(0);
+            let needed = shown_from(0) + stack.target - sums[column];
+            let in_sight =
+                entries.iter().enumerate().take_while_inclusive(|(_, entry)| entry.1.is_none());
+            for (depth, &(dial, typed)) in in_sight {
+                let position = self.position(
+                    dial,
+                    ring,
+                    (column + stack.columns - turns[dial]) % stack.columns,
+                );
+                let (_, fixes) = self.found.entry(position).or_insert((typed, Vec::new()));
+                fixes.push(Some(needed));
+                fixes.extend((shown_from(depth + 1) == needed).then_some(None));
+                fixes.sort_unstable();
+                fixes.dedup();
+            }
+        }
+    }
+
+    fn position(&self, dial: usize, ring: usize, column: usize) -> Position {
+        let order = self.stack.file_order();
+        let ring = if order.outermost_first {
+            self.stack.dials[dial].rings.len() - 1 - ring
+        } else {
+            ring
+        };
+        let dial = if order.bottom_first { self.stack.bottom() - dial } else { dial };
+        let (row, entry) = if order.row_per_column { (column, ring) } else { (ring, column) };
+        [dial + 1, row + 1, entry + 1]
+    }
+
+    fn row_name(&self) -> &'static str {
+        if self.stack.file_order().row_per_column { "row" } else { "ring" }
+    }
+
+    fn to_text(&self) -> String {
+        if self.found.is_empty() {
+            return String::new();
+        }
+        let name = |entry: &Place| entry.map_or("a hole".to_owned(), |number| number.to_string());
+        let mut text =
+            "One of these entries may be mistyped (counting from 1 in the file):\n".to_owned();
+        for ([dial, row, entry], (typed, fixes)) in self.found.iter().take(MOST_SUSPECTS_LISTED) {
+            let (typed, rows, fixes) =
+                (name(typed), self.row_name(), fixes.iter().map(name).join(" or "));
+            text += &format!(
+                "  {typed}: dial {dial}, {rows} {row}, entry {entry}; {fixes} there gives a solution\n"
+            );
+        }
+        if self.found.len() > MOST_SUSPECTS_LISTED {
+            text += &format!(
+                "  and {} more, which the JSON result lists\n",
+                self.found.len() - MOST_SUSPECTS_LISTED
+            );
+        }
+        text
+    }
+
+    fn to_json(&self) -> Value {
+        let suspects = self.found.iter().map(|([dial, row, entry], (typed, fixes))| {
+            json!({"dial": dial, self.row_name(): row, "entry": entry, "typed": typed, "fixes": fixes})
+        });
+        suspects.collect()
+    }
 }

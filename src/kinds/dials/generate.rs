@@ -78,6 +78,7 @@ pub(super) fn blank(recipe: &Recipe) -> Result<Stack> {
         dials: vec![Dial::default(); dials],
         reading,
         file_states_order: false,
+        is_guess: false,
         typed: None,
     })
 }

@@ -15,7 +15,6 @@ mod reading;
 mod rules;
 mod search;
 mod stack;
-mod suspects;
 mod unique;
 
 use self::stack::Setting;
@@ -53,6 +52,14 @@ impl Puzzle for Stack {
 
     fn size(&self) -> Option<u64> {
         Some(self.dials.len() as u64)
+    }
+
+    fn goal(&self) -> Option<String> {
+        Some(format!("every column sums to {}", self.target))
+    }
+
+    fn guess(&self) -> Option<String> {
+        self.is_guess.then(|| explain::guess(self))
     }
 
     fn to_text(&self) -> String {

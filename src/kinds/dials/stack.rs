@@ -20,6 +20,8 @@ pub(crate) struct Stack {
     /// What the flags say of the file.
     pub(super) reading: Reading,
     pub(super) file_states_order: bool,
+    /// Whether neither the file nor a rule says that these are dials, or what their target is.
+    pub(super) is_guess: bool,
     /// The lists of the file, where they are not `dials`.
     pub(super) typed: Option<Vec<Dial>>,
 }
@@ -56,7 +58,7 @@ impl Stack {
             dials.iter().flat_map(|dial| dial.rings.iter().flatten()).next().map_or(0, Vec::len);
         let rings = dials.iter().map(|dial| dial.rings.len()).max().unwrap_or(0);
         debug_assert!(columns > 0 && rings > 0);
-        Self { target, columns, rings, dials, reading, file_states_order, typed }
+        Self { target, columns, rings, dials, reading, file_states_order, is_guess: false, typed }
     }
 
     pub(super) fn bottom(&self) -> usize {

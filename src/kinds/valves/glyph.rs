@@ -4,6 +4,7 @@ use itertools::Itertools;
 use smallvec::SmallVec;
 
 use super::valve::Valve;
+use crate::grid::{HEAVY_BOXES, LIGHT_BOXES, box_arms};
 
 /// The first line of a maze in the grid form.
 pub(super) const HEADING: &str = "valve grid";
@@ -24,22 +25,15 @@ pub(super) const ARROWS: [char; 4] = ['^', '>', 'v', '<'];
 /// A place without a junction.
 pub(super) const HOLE: char = '_';
 
-/// The tiles with one group of arms, by those arms (up 1, right 2, down 4, left 8); then the three
-/// with two groups, and the one that stands for any valve.
-const LIGHT: [char; 20] = [
-    '.', '╵', '╶', '└', '╷', '│', '┌', '├', '╴', '┘', '─', '┴', '┐', '┤', '┬', '┼', '╱', '╲', '╪',
-    '◇',
-];
-const HEAVY: [char; 16] =
-    ['●', '╹', '╺', '┗', '╻', '┃', '┏', '┣', '╸', '┛', '━', '┻', '┓', '┫', '┳', '╋'];
+/// The glyphs from 16 on: the three with two groups of arms, and the one for any other valve.
+const SPECIAL: [char; 4] = ['╱', '╲', '╪', '◇'];
+/// Every glyph in ASCII.
 const ASCII: &str = ".urLd|FElJ-W73T+/\\%&";
-const OTHER_SPELLINGS: [(char, u8); 7] =
-    [('o', 0), ('○', 0), ('·', 0), ('╰', 3), ('╭', 6), ('╯', 9), ('╮', 12)];
 
 /// The groups of arms of the tiles that have two.
 const DOUBLES: [[u8; 2]; 3] = [[0b0110, 0b1001], [0b0011, 0b1100], [0b0101, 0b1010]];
 
-/// A tile as it is drawn.
+/// A tile as it is drawn. Below 16 the number is its set of arms: up 1, right 2, down 4, left 8.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Glyph(u8);
 
@@ -49,10 +43,11 @@ impl Glyph {
     pub const OTHER: Self = Self(19);
 
     pub fn read(mark: char) -> Option<Self> {
-        let among = |marks: &[char]| marks.iter().position(|&other| other == mark);
-        let usual = among(&LIGHT).or_else(|| ASCII.find(mark)).or_else(|| among(&HEAVY));
-        let other = || OTHER_SPELLINGS.iter().find(|other| other.0 == mark).map(|other| other.1);
-        usual.map(|index| index as u8).or_else(other).map(Self)
+        if "o○●·".contains(mark) {
+            return Some(Self::EMPTY);
+        }
+        let special = || Some(16 + SPECIAL.iter().position(|&other| other == mark)?);
+        box_arms(mark).or_else(|| Some(ASCII.find(mark).or_else(special)? as u8)).map(Self)
     }
 
     /// The tile that joins just these sides.
@@ -66,11 +61,19 @@ impl Glyph {
     }
 
     pub fn light(self) -> char {
-        LIGHT[usize::from(self.0)]
+        match usize::from(self.0) {
+            0 => '.',
+            arms @ ..16 => LIGHT_BOXES[arms],
+            special => SPECIAL[special - 16],
+        }
     }
 
     pub fn heavy(self) -> char {
-        HEAVY.get(usize::from(self.0)).copied().unwrap_or(self.light())
+        match usize::from(self.0) {
+            0 => '●',
+            arms @ ..16 => HEAVY_BOXES[arms],
+            _ => self.light(),
+        }
     }
 
     /// The valve of a tile of Net.

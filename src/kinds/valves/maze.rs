@@ -241,6 +241,8 @@ pub(crate) struct Junctions {
     positions: Positions,
     /// Whether they were typed or generated as a grid of tiles, and so are written and shown as one.
     pub has_grid_form: bool,
+    /// Whether they were typed as box characters with spaces between most of them.
+    pub is_spaced: bool,
 }
 
 impl Default for Junctions {
@@ -253,6 +255,7 @@ impl Default for Junctions {
             names: BTreeMap::new(),
             positions: Positions::Listed(Vec::new()),
             has_grid_form: false,
+            is_spaced: false,
         }
     }
 }

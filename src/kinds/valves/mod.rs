@@ -26,7 +26,6 @@ mod widen;
 
 pub(crate) use self::draw::{dot, grid_form};
 pub(crate) use self::maze::{Maze, Setting};
-pub(crate) use self::parse::has_grid_heading;
 use crate::puzzle::{
     Choices, Deductions, Edits, Encoding, Explanation, Likeness, Puzzle, Settled, Verdict,
 };
@@ -55,6 +54,14 @@ impl Puzzle for Maze {
 
     fn size(&self) -> Option<u64> {
         Some(self.junctions.len() as u64)
+    }
+
+    fn goal(&self) -> Option<String> {
+        Some(parse::goal(self))
+    }
+
+    fn guess(&self) -> Option<String> {
+        self.junctions.is_spaced.then(|| parse::SPACES_ARE_PLACES.to_owned())
     }
 
     fn to_text(&self) -> String {

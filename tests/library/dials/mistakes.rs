@@ -98,8 +98,12 @@ fn without_its_flags_the_message_names_them_all() {
                 }
                 Err(error) => error.to_string(),
             };
+            let option = |(name, value)| {
+                if name == "hole" { format!("`hole={value}`") } else { format!("`{name}`") }
+            };
+            let options = rules.iter().map(option).join(" ");
             assert!(
-                message.contains(&format!("there is a solution: try {rules}.")),
+                message.contains(&format!("there is a solution: try {options}.")),
                 "{message}\n{text}"
             );
         }
@@ -109,10 +113,26 @@ fn without_its_flags_the_message_names_them_all() {
 #[test]
 fn a_flag_too_many_is_named_and_so_is_an_unusual_hole() {
     let bottom_first = Rules::new().with("bottom_first", 1);
-    assert!(explain(&read_with(WOODEN, &bottom_first)).text.contains("leave out --bottom-first."));
+    assert!(explain(&read_with(WOODEN, &bottom_first)).text.contains("leave out `bottom_first`."));
     let text = explain(&read_with(&WOODEN.replace('.', "0"), &bottom_first)).text;
-    assert!(text.contains("try --hole 0 in place of --bottom-first."), "{text}");
+    assert!(text.contains("try `hole=0` in place of `bottom_first`."), "{text}");
     assert_eq!(explain(&read(&WOODEN.replace('.', "99"))).details["hole"], 99);
+}
+
+#[test]
+fn a_dial_that_was_typed_counterclockwise_is_named() {
+    for (dial, rules) in iproduct!(
+        0..5,
+        [Rules::new(), Rules::new().with("bottom_first", 1).with("row_per_column", 1)]
+    ) {
+        let mut dials = wooden();
+        dials[dial].iter_mut().for_each(|ring| ring.reverse());
+        let text = json!({"dials": typed(dials, &rules)}).to_string();
+        let Explanation { text, details, .. } = explain(&read_with(&text, &rules));
+        let in_file = if rules == Rules::new() { dial + 1 } else { 5 - dial };
+        assert_eq!(details["counterclockwise"], json!([in_file]), "{text}");
+        assert!(text.contains(&format!("If dial {in_file} was typed counterclockwise,")), "{text}");
+    }
 }
 
 #[test]
@@ -121,7 +141,7 @@ fn headings_may_count_down_to_the_top() {
     let text = format!("{target}\n{}", dials.split("\n\n").collect_vec().iter().rev().join("\n"));
     assert_eq!(shown(&read_with(&text, &Rules::new().with("bottom_first", 1))), SMALL);
     let error = try_read(&text, &Rules::new()).unwrap_err();
-    assert!(error.message().contains("try --bottom-first."), "{error}");
+    assert!(error.message().contains("try `bottom_first`."), "{error}");
 }
 
 #[test]
@@ -161,7 +181,7 @@ fn assert_each_slip_is_suspected(
         let Some(mistake) = slip(meant) else { continue };
         let mut slipped = lists.clone();
         slipped[dial][row][entry] = mistake;
-        let instance = read_with(&json!(slipped).to_string(), rules);
+        let instance = read_with(&json!({"dials": slipped}).to_string(), rules);
         if instance.count(&Options::default(), Scope::default()).unwrap().solutions.bits() > 0 {
             continue;
         }

@@ -1,5 +1,9 @@
 //! Python maze files, read as data.
 
+use puzzlesat::Source;
+use puzzlesat::input::{Python, Syntax};
+use serde_json::json;
+
 use super::{assert_over_limit, assert_refused, solutions, warnings};
 use crate::common::read;
 
@@ -79,17 +83,17 @@ fn anything_but_data_is_refused_at_its_place() {
         ("return [e for e in []]", "e for", "the name e has no value"),
         ("return pipes", "pipes", "the name pipes has no value"),
         ("return len([])", "len", "the only calls allowed"),
-        ("return Exit(0)", "Exit", "the only calls allowed"),
-        ("return dict(0)", "0", "expected a list of pairs"),
+        ("return Exit(0)", "Exit", "arguments of Exit must be 2"),
+        ("return dict(0)", "0", "a list of pairs must be a list"),
         ("print('wet')", "print", "expected an assignment or `return`"),
         ("for x in []: pass", "for", "never run"),
         ("dict = 0", "dict", "expected an assignment"),
         ("return Exit(0, 0.0)", "0.0", "plain decimal integer"),
-        ("return Exit(0, 00)", "00", "plain decimal integer"),
-        ("return Exit(0, 99999999999999999999)", "999", "plain decimal integer"),
+        ("return Exit(0, 010)", "010", "plain decimal integer"),
+        ("return Exit(0, 99999999999999999999)", "999", "within the limits"),
         ("return Exit(0, -'0')", "'0'", "must be an integer"),
         ("return 'tap", "'tap", "never ends"),
-        ("return 0", "0", "expected Exit(junction, exit)"),
+        ("return 0", "0", "an exit, [junction, exit], must be a list"),
         ("return Exit(-1, 0)", "-1", "junction -1 does not exist"),
         ("return", "", "expected a value"),
     ] {
@@ -128,4 +132,15 @@ fn huge_and_deep_values_meet_a_limit() {
             "limit of 64",
         );
     }
+}
+
+#[test]
+fn another_puzzle_reads_its_own_functions() {
+    let text = "def get_cards():\n    '''Two.'''\n    return [{'name': 'A', 'ports': [(0, -2), None]}]\n\n\
+                def get_pipes(): return [[Port(0, 2), lib.Port(1, 4), Port(3, 2)]]";
+    let (source, names) = (Source::new("cards", text), ["get_cards", "get_pipes"]);
+    let python = Python::functions(&source, &names, &[Syntax::NamedTuple("Port", 2)]).unwrap();
+    let [cards, pipes] = names.map(|name| json!(python.returned(name).unwrap()));
+    assert_eq!(cards, json!([{"name": "A", "ports": [[0, -2], null]}]));
+    assert_eq!(pipes, json!([[[0, 2], [1, 4], [3, 2]]]));
 }

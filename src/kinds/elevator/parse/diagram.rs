@@ -12,7 +12,7 @@ fn symbols(row: &str) -> impl Iterator<Item = &str> {
 }
 
 /// The number of a row that begins like `F3`.
-fn floor_number(row: &str) -> Option<usize> {
+pub(super) fn floor_number(row: &str) -> Option<usize> {
     symbols(row.strip_prefix(['F', 'f'])?).next()?.parse().ok()
 }
 

@@ -1,7 +1,7 @@
 //! The JSON form.
 
 use super::limits::{MOST_CAPACITY, limit_floors, limit_pairs};
-use crate::input::json::{Json, Node};
+use crate::input::{Json, Node};
 use crate::kinds::elevator::facility::{Facility, KIND, Pair, USUAL_CAPACITY, USUAL_FLOORS};
 use crate::kinds::elevator::place::{Floor, Item, Place};
 use crate::{Result, Source};
@@ -11,11 +11,7 @@ pub(super) fn facility(source: &Source) -> Result<Facility> {
     let root = json
         .root()
         .object("the elevator puzzle", &["puzzle", "floors", "capacity", "elevator", "pairs"])?;
-    if let Some(kind) = root.optional("puzzle")
-        && !kind.string("\"puzzle\"")?.eq_ignore_ascii_case(KIND)
-    {
-        return Err(kind.error("this is not an elevator puzzle"));
-    }
+    root.expect_puzzle(KIND)?;
     let mut facility = Facility {
         floors: USUAL_FLOORS,
         capacity: USUAL_CAPACITY,

@@ -6,17 +6,26 @@ mod json;
 pub(super) mod limits;
 pub(super) mod ordinal;
 mod sentences;
-mod words;
 
 use self::limits::{MOST_CAPACITY, limit_pairs};
 use super::facility::{Facility, Pair};
 use super::place::Place;
+use crate::input::Likeness;
 use crate::input::json::is_json;
-use crate::puzzle::Likeness;
 use crate::{Result, Rules, Source};
 
 pub(super) fn resembles(source: &Source) -> Likeness {
-    if diagram::is_diagram(source) { Likeness::Strong } else { sentences::resembles(source) }
+    let names_a_floor = sentences::names_a_floor(source);
+    Likeness::of_lines(source, |index, line| {
+        if diagram::floor_number(line).is_some() || sentences::mentions_contents(line) {
+            Some(Likeness::FULL)
+        } else if names_a_floor || index == 0 {
+            // Sentences may be broken anywhere, and the first line may be a title.
+            None
+        } else {
+            Some(Likeness::NONE)
+        }
+    })
 }
 
 /// The facility as the file has it.

@@ -1,21 +1,74 @@
-//! The English form.
+//! The English form. It is read word by word, so line breaks and letter case do not matter.
 
 use super::inventory::Inventory;
 use super::ordinal;
-use super::words::Words;
 use crate::kinds::elevator::facility::Facility;
-use crate::kinds::elevator::place::Floor;
-use crate::puzzle::Likeness;
+use crate::kinds::elevator::place::{Floor, Item};
 use crate::{Error, Result, Source};
 
 const ARTICLES: [&str; 3] = ["a", "an", "one"];
 
-/// The text from `part` on, where `part` is a slice of it.
-fn from<'a>(source: &'a Source, part: &str) -> &'a str {
-    &source.text()[part.as_ptr().addr() - source.text().as_ptr().addr()..]
+/// The ASCII hyphen, and those that word processors put in its place.
+const HYPHENS: [char; 4] = ['-', '\u{2010}', '\u{2011}', '\u{2013}'];
+
+/// A text as words and single marks. At its end, the word is empty.
+#[derive(Clone, Copy)]
+struct Words<'a> {
+    word: &'a str,
+    rest: &'a str,
 }
 
-fn mentions_contents(line: &str) -> bool {
+impl<'a> Words<'a> {
+    fn new(text: &'a str) -> Self {
+        let text = text.trim_start();
+        let length = match text.find(|letter: char| !letter.is_alphanumeric() && letter != '_') {
+            Some(0) => text.ceil_char_boundary(1),
+            end => end.unwrap_or(text.len()),
+        };
+        let (word, rest) = text.split_at(length);
+        Self { word, rest }
+    }
+
+    fn next(&mut self) -> &'a str {
+        std::mem::replace(self, Self::new(self.rest)).word
+    }
+
+    fn is(&self, options: &[&str]) -> bool {
+        options.iter().any(|option| option.eq_ignore_ascii_case(self.word))
+    }
+
+    fn take(&mut self, options: &[&str]) -> bool {
+        self.is(options) && !self.next().is_empty()
+    }
+
+    fn take_hyphen(&mut self) -> bool {
+        self.word.starts_with(HYPHENS) && !self.next().is_empty()
+    }
+
+    /// Takes `The third floor` or `Floor 3`, and gives the number.
+    fn take_heading(&mut self) -> Option<usize> {
+        let mut words = *self;
+        words.take(&["the"]);
+        let floor_first = words.take(&["floor"]);
+        let word = words.next();
+        let number = ordinal::read(word).or_else(|| {
+            words.take_hyphen();
+            ordinal::read(&[word, "-", words.next()].concat())
+        })?;
+        (floor_first || words.take(&["floor"])).then(|| *self = words).map(|()| number)
+    }
+
+    fn at_heading(mut self) -> bool {
+        self.take_heading().is_some()
+    }
+
+    fn item(&self) -> Option<Item> {
+        let generator = self.is(&["generator"]).then_some(Item::Generator);
+        generator.or_else(|| self.is(&["microchip", "chip"]).then_some(Item::Microchip))
+    }
+}
+
+pub(super) fn mentions_contents(line: &str) -> bool {
     let mut words = Words::new(line);
     while !words.word.is_empty()
         && words.item().is_none()
@@ -26,15 +79,9 @@ fn mentions_contents(line: &str) -> bool {
     !words.word.is_empty()
 }
 
-pub(super) fn resembles(source: &Source) -> Likeness {
-    let mut lines = source.lines().take(3).map(|line| line.text);
-    if lines.clone().any(|line| Words::new(from(source, line)).at_heading()) {
-        Likeness::Strong
-    } else if lines.any(|line| mentions_contents(&line[..line.floor_char_boundary(200)])) {
-        Likeness::Faint
-    } else {
-        Likeness::None
-    }
+/// Whether one of the first lines starts like `The first floor`.
+pub(super) fn names_a_floor(source: &Source) -> bool {
+    source.sample().take(3).any(|line| Words::new(source.text_from(line)).at_heading())
 }
 
 struct Reader<'a> {
@@ -60,10 +107,10 @@ fn after_title(source: &Source) -> &str {
     if let (Some(first), Some(second)) = (lines.next(), lines.next())
         && !Words::new(source.text()).at_heading()
         && !mentions_contents(first.text)
-        && Words::new(from(source, second.text)).at_heading()
+        && Words::new(source.text_from(second.text)).at_heading()
     {
         source.warn(first.text, "this line is taken for a title and skipped");
-        return from(source, second.text);
+        return source.text_from(second.text);
     }
     source.text()
 }

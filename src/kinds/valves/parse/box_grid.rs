@@ -3,58 +3,38 @@
 use itertools::Itertools;
 
 use super::draft::expect_junctions;
+use crate::grid::box_arms;
+use crate::input::Likeness;
 use crate::kinds::valves::board::{Board, Tile};
-use crate::puzzle::Likeness;
+use crate::kinds::valves::maze::Maze;
 use crate::{Result, Source};
 
+/// What was assumed of a board that has spaces between most of its tiles.
+pub(in crate::kinds::valves) const SPACES_ARE_PLACES: &str = "Each space between the box characters was read as an empty place, which parts the tiles \
+     beside it. Take out the spaces that only spread the tiles, and type a dot for an empty place.";
+
 /// A character's digit in a game ID: right 1, up 2, left 4, down 8.
-fn arms(mark: char) -> Option<u8> {
-    Some(match mark {
-        ' ' | '\u{A0}' | '.' => 0,
-        '╶' | '╺' => 0x1,
-        '╵' | '╹' => 0x2,
-        '└' | '┗' | '╰' => 0x3,
-        '╴' | '╸' => 0x4,
-        '─' | '━' => 0x5,
-        '┘' | '┛' | '╯' => 0x6,
-        '┴' | '┻' => 0x7,
-        '╷' | '╻' => 0x8,
-        '┌' | '┏' | '╭' => 0x9,
-        '│' | '┃' => 0xa,
-        '├' | '┣' => 0xb,
-        '┐' | '┓' | '╮' => 0xc,
-        '┬' | '┳' => 0xd,
-        '┤' | '┫' => 0xe,
-        '┼' | '╋' => 0xf,
-        _ => return None,
-    })
-}
-
-fn is_row(line: &str) -> bool {
-    line.chars().all(|mark| arms(mark).is_some())
-}
-
-fn has_tile(line: &str) -> bool {
-    !line.is_ascii() && line.chars().any(|mark| arms(mark).is_some_and(|arms| arms != 0))
+fn digit(mark: char) -> Option<u8> {
+    let arms = if matches!(mark, ' ' | '\u{A0}' | '.') { 0 } else { box_arms(mark)? };
+    Some((arms & 0b0101) << 1 | (arms & 0b1010) >> 1)
 }
 
 fn is_title(line: &str) -> bool {
-    !is_row(line) && !has_tile(line)
+    line.chars().any(|mark| digit(mark).is_none())
+        && line.chars().all(|mark| box_arms(mark).is_none())
 }
 
-/// A table of another puzzle may have a frame of these characters, so one row is not enough.
 pub(super) fn resembles(source: &Source) -> Likeness {
-    let lines = source.lines().map(|line| line.text);
-    let top = lines.filter(|line| has_tile(line) || !is_row(line)).take(3).collect_vec();
-    let rows = &top[usize::from(top.first().is_some_and(|line| is_title(line)))..];
-    match rows.iter().any(|line| has_tile(line)) {
-        true if rows.iter().all(|line| is_row(line)) => Likeness::Strong,
-        true => Likeness::Faint,
-        false => Likeness::None,
+    if source.text().is_ascii() {
+        return Likeness::NONE;
     }
+    Likeness::of_lines(source, |index, line| {
+        let marks = line.chars().filter(|mark| !mark.is_whitespace());
+        (index > 0 || !is_title(line)).then(|| Likeness::share(marks, |mark| digit(mark).is_some()))
+    })
 }
 
-pub(super) fn parse(source: &Source) -> Result<Board> {
+pub(super) fn parse(source: &Source) -> Result<Maze> {
     let rows = rows(source)?;
     let indentation = shared_indentation(&rows);
     let rows = rows.iter().map(|row| &row[indentation..]).collect_vec();
@@ -62,7 +42,7 @@ pub(super) fn parse(source: &Source) -> Result<Board> {
     let top = rows.first().copied().unwrap_or(source.end());
     expect_junctions(source, width.saturating_mul(rows.len()), top)?;
     let mut tiles = Vec::with_capacity(width * rows.len());
-    for row in rows {
+    for row in &rows {
         let end = tiles.len() + width;
         for (offset, mark) in row.char_indices() {
             let neither = || {
@@ -72,11 +52,22 @@ pub(super) fn parse(source: &Source) -> Result<Board> {
                 );
                 source.error_at(&row[offset..], cause)
             };
-            tiles.push(Tile::with_arms(arms(mark).ok_or_else(neither)?));
+            tiles.push(Tile::with_arms(digit(mark).ok_or_else(neither)?));
         }
         tiles.resize(end, Tile::default());
     }
-    Ok(Board { width, wraps: false, tiles })
+    let mut maze = Board { width, wraps: false, tiles }.maze();
+    let (mut spaced, mut touching) = (0, 0);
+    for row in rows {
+        let words = row.split_whitespace();
+        spaced += words.clone().skip(1).count();
+        touching += words.map(|word| word.chars().count() - 1).sum::<usize>();
+    }
+    maze.junctions.is_spaced = spaced > touching;
+    if spaced > 0 && touching == 0 {
+        source.warn(top, "a space is an empty place, so no two tiles of a row are neighbours");
+    }
+    Ok(maze)
 }
 
 /// The lines of the grid, with their indentation.
@@ -96,7 +87,7 @@ fn rows(source: &Source) -> Result<Vec<&str>> {
     }
 }
 
-/// In bytes.
+/// The length in bytes of the indentation that all rows have.
 fn shared_indentation(rows: &[&str]) -> usize {
     let first = rows.first().copied().unwrap_or_default();
     let mut shared = &first[..first.len() - first.trim_start().len()];

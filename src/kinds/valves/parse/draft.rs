@@ -1,4 +1,4 @@
-//! A maze in the making, which refuses what no maze may have, whatever the form of the file.
+//! Builds a maze part by part, and refuses what no maze may have, whatever the form of the file.
 //!
 //! Each `place` is the slice of the file that an error would point at.
 
@@ -32,7 +32,7 @@ pub(super) struct Draft<'a> {
     exit_pairs: usize,
     /// By the index of each exit, the other end of its pipe.
     far_end: Vec<Option<PackedExit>>,
-    /// The junctions whose spins repeat for want of `max_spin`.
+    /// The junctions whose spins repeat because the file gives them no `max_spin`.
     repeating: Vec<(JunctionId, &'a str)>,
 }
 
@@ -83,7 +83,7 @@ impl<'a> Draft<'a> {
         }
     }
 
-    pub fn add_junction(&mut self, junction: Junction, place: &str) -> Result<()> {
+    pub fn add_junction(&mut self, junction: Junction, place: &str) -> Result<JunctionId> {
         self.exit_pairs += junction.valve.exits().pow(2);
         if self.exit_pairs > MAX_EXIT_PAIRS {
             let cause = format!(
@@ -91,9 +91,9 @@ impl<'a> Draft<'a> {
             );
             return Err(self.limit(place, cause));
         }
-        self.maze.junctions.push(junction);
+        let number = self.maze.junctions.push(junction);
         self.far_end.resize(self.maze.junctions.exit_count(), None);
-        Ok(())
+        Ok(number)
     }
 
     /// The junction of this number, if there is one.

@@ -1,12 +1,14 @@
-//! Game IDs of Net: a size, a colon, and a hex digit for each tile. They may come inside a link.
+//! Game IDs of Net: a size, a colon, and a hex digit for each tile. An ID may come inside a
+//! link, or in a saved game, which has a line `KEY:length:value` for each record.
 
 use std::fmt::Display;
 
 use percent_encoding::percent_decode_str;
 
 use super::draft::expect_junctions;
+use crate::input::Likeness;
 use crate::kinds::valves::board::{Board, Tile};
-use crate::puzzle::Likeness;
+use crate::kinds::valves::maze::Maze;
 use crate::{Error, Result, Source};
 
 /// The number that `text` starts with, saturated, and the rest.
@@ -51,40 +53,43 @@ fn split_link(line: &str) -> (&str, &str) {
     link.unwrap_or((&line[..0], line))
 }
 
-fn likeness(line: &str) -> Likeness {
-    const ENOUGH: usize = 200;
-    let id = split_link(line).1;
-    let id = percent_decode_str(&id[..id.floor_char_boundary(ENOUGH)]).decode_utf8_lossy();
-    let is_tile = |mark: char| mark.is_ascii_hexdigit() || "vhVH".contains(mark);
-    match leading_size(&id) {
-        Some((_, Some(_), _)) => match id.split_once(':') {
-            Some((size, _)) if !size.trim_end().contains(' ') => Likeness::Strong,
-            _ => Likeness::Faint,
-        },
-        // Lines of other puzzles may start with a number and a colon too.
-        Some((_, None, rest)) => match leading_settings(rest).1.split_at_checked(1) {
-            Some((":", tiles)) if !tiles.is_empty() && tiles.chars().all(is_tile) => {
-                Likeness::Strong
-            }
-            Some((":" | "#", _)) => Likeness::Faint,
-            _ => Likeness::None,
-        },
-        None => Likeness::None,
-    }
+/// How surely a game ID starts on this line of the text.
+fn likeness(source: &Source, line: &str) -> Likeness {
+    let (address, id) = split_link(line);
+    let digits = source.text_from(id).bytes().filter(u8::is_ascii_hexdigit);
+    let id = percent_decode_str(&id[..id.floor_char_boundary(200)]).decode_utf8_lossy();
+    let Some((width, height, rest)) = leading_size(&id) else { return Likeness::NONE };
+    let is_sure = match height {
+        Some(_) => rest
+            .split_once([':', '#'])
+            .is_some_and(|(settings, _)| !settings.trim_end().contains(' ')),
+        // A map of digits with a stray colon starts like this too, so the rest must fit as well.
+        None => {
+            let places = width.saturating_mul(width);
+            let fitting = places / 2..places.saturating_add(4).saturating_mul(2);
+            let has_letter = |line: &str| line.contains(char::is_alphabetic);
+            let is_map = || source.sample().count() > 1 && !source.sample().any(has_letter);
+            leading_settings(rest).1.starts_with(':')
+                && !is_map()
+                && fitting.contains(&digits.take(fitting.end).count())
+        }
+    };
+    if is_sure || !address.is_empty() { Likeness::FULL } else { Likeness::HALF }
 }
 
-/// The line on which the ID starts: the first, or the one below a title.
-fn first_line(source: &Source) -> Option<&str> {
-    let lines = source.lines().take(2).map(|line| line.text);
-    lines.min_by_key(|line| std::cmp::Reverse(likeness(line)))
+/// The line on which the ID starts, which is the first or the one below a title, and how surely.
+fn first_line(source: &Source) -> (Likeness, &str) {
+    let mut lines = source.lines().map(|line| (likeness(source, line.text), line.text));
+    let first = lines.next().unwrap_or((Likeness::NONE, source.end()));
+    lines.next().filter(|second| second.0 > first.0).unwrap_or(first)
 }
 
 pub(super) fn resembles(source: &Source) -> Likeness {
-    first_line(source).map_or(Likeness::None, likeness)
+    first_line(source).0
 }
 
-pub(super) fn parse(source: &Source) -> Result<Board> {
-    let line = first_line(source).unwrap_or(source.end());
+pub(super) fn parse(source: &Source) -> Result<Maze> {
+    let (_, line) = first_line(source);
     if let Some(title) = source.lines().next().filter(|first| first.text != line) {
         source.warn(title.text, "skipped a title line above the game ID");
     }
@@ -92,8 +97,7 @@ pub(super) fn parse(source: &Source) -> Result<Board> {
     if address.to_ascii_lowercase().contains("netslide") {
         return Err(source.error_at(line, "this is a link to Netslide, whose tiles do not turn"));
     }
-    let start = id.as_ptr().addr() - source.text().as_ptr().addr();
-    let mut text = source.text()[start..].trim_end();
+    let mut text = source.text_from(id).trim_end();
     if !address.is_empty() {
         // What closes a link in a mail, in Markdown or in a sentence.
         text = text.trim_end_matches(['>', ')', '"', '\'', '.']);
@@ -111,13 +115,40 @@ pub(super) fn parse(source: &Source) -> Result<Board> {
     }
 }
 
-/// The board of a size and of tiles that a file holds apart.
-pub(super) fn board(source: &Source, size: &str, tiles: &str) -> Result<Board> {
-    let reader = Reader { source, encoded: None };
-    match reader.size(size)? {
-        (size, "") => reader.board(size, tiles),
-        (_, rest) => Err(reader.error(rest, "this is no setting of Net")),
+pub(super) fn resembles_saved_game(source: &Source) -> Likeness {
+    Likeness::named(source.sample().take(2).any(|line| line.starts_with("SAVEFILE:")))
+}
+
+/// `CPARAMS` is the size of the game in play. `PARAMS` is that of the next new one.
+pub(super) fn parse_saved_game(source: &Source) -> Result<Maze> {
+    let required = |key| {
+        let missing = format!("this saved game has no {key} line; is it cut short?");
+        records(source, key).next().ok_or_else(|| source.error_at(source.end(), missing))
+    };
+    if let Some(second) = records(source, "SAVEFILE").nth(1) {
+        return Err(source.error_at(second, "a second saved game starts here; give one to a file"));
     }
+    let game = required("GAME")?;
+    if game != "Net" {
+        return Err(source.error_at(game, format_args!("this is a game of {game:?}, not of Net")));
+    }
+    let reader = Reader { source, encoded: None };
+    let maze = match reader.size(required("CPARAMS")?)? {
+        (size, "") => reader.board(size, required("DESC")?)?,
+        (_, rest) => return Err(reader.error(rest, "this is no setting of Net")),
+    };
+    if let Some(first) = records(source, "MOVE").next() {
+        source.warn(first, "the moves are left out: spins count from the starting position");
+    }
+    Ok(maze)
+}
+
+fn records<'a>(source: &'a Source, wanted: &str) -> impl Iterator<Item = &'a str> {
+    source.lines().filter_map(move |line| {
+        let (key, rest) = line.text.split_once(':')?;
+        let (_length, value) = rest.split_once(':')?;
+        (key.trim_end() == wanted).then_some(value)
+    })
 }
 
 struct Size {
@@ -148,7 +179,7 @@ impl Reader<'_> {
         Ok((Size { width, places, wraps }, rest))
     }
 
-    fn board(&self, Size { width, places, wraps }: Size, text: &str) -> Result<Board> {
+    fn board(&self, Size { width, places, wraps }: Size, text: &str) -> Result<Maze> {
         let mut tiles: Vec<Tile> = Vec::new();
         for (offset, mark) in text.char_indices().filter(|(_, mark)| !mark.is_whitespace()) {
             let refuse = |cause: String| Err(self.error(&text[offset..], cause));
@@ -174,6 +205,6 @@ impl Reader<'_> {
                 format!("the size asks for {places} tiles, but there are only {}", tiles.len());
             return Err(self.error(&text[text.len()..], cause));
         }
-        Ok(Board { width, wraps, tiles })
+        Ok(Board { width, wraps, tiles }.maze())
     }
 }

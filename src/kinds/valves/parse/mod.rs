@@ -1,51 +1,87 @@
-//! The forms of a maze file: JSON, Python as data, a grid of tiles, and three ways to write a board of Net.
+//! The forms of a maze file: JSON, Python, a grid of tiles, and three ways to write a game of Net.
 
 mod box_grid;
+mod data;
 mod draft;
 mod game_id;
 mod grid;
-mod json;
-mod python;
-mod saved_game;
 
-use std::cmp::Reverse;
-
-pub(crate) use self::grid::has_heading as has_grid_heading;
+pub(super) use self::box_grid::SPACES_ARE_PLACES;
 use super::maze::Maze;
+use crate::input::Likeness;
 use crate::input::json::is_json;
-use crate::puzzle::Likeness;
 use crate::{Result, Source};
 
-type Parse = fn(&Source) -> Result<Maze>;
+type Form = (fn(&Source) -> Likeness, fn(&Source) -> Result<Maze>);
 
-/// The form other than JSON that a text is most like. Of equals it is the first.
-fn best_form(source: &Source) -> (Likeness, Parse) {
-    let forms: [(Likeness, Parse); 5] = [
-        (python::resembles(source), python::parse),
-        (saved_game::resembles(source), |source| Ok(saved_game::parse(source)?.maze())),
-        (game_id::resembles(source), |source| Ok(game_id::parse(source)?.maze())),
-        (grid::resembles(source), grid::parse),
-        (box_grid::resembles(source), |source| Ok(box_grid::parse(source)?.maze())),
-    ];
-    forms.into_iter().min_by_key(|&(likeness, _)| Reverse(likeness)).unwrap_or(forms[0])
+/// Of two forms that fit a text equally, the earlier one is taken.
+const FORMS: [Form; 5] = [
+    (grid::resembles, grid::parse),
+    (data::resembles_python, data::parse_python),
+    (game_id::resembles_saved_game, game_id::parse_saved_game),
+    (game_id::resembles, game_id::parse),
+    (box_grid::resembles, box_grid::parse),
+];
+
+/// The form other than JSON that a text is nearest to, if it is like any.
+fn nearest_form(source: &Source) -> (Likeness, Option<Form>) {
+    let mut nearest = (Likeness::NONE, None);
+    for form in FORMS {
+        let likeness = form.0(source);
+        if likeness > nearest.0 {
+            nearest = (likeness, Some(form));
+        }
+    }
+    nearest
 }
 
 pub(super) fn resembles(source: &Source) -> Likeness {
-    best_form(source).0
+    nearest_form(source).0
 }
 
 pub(super) fn parse(source: &Source) -> Result<Maze> {
-    if has_grid_heading(source) {
-        return grid::parse(source);
-    } else if is_json(source) {
-        return json::parse(source);
+    if is_json(source) && !grid::has_heading(source) {
+        return data::parse_json(source);
     }
-    match best_form(source) {
-        (Likeness::None, _) => Err(source.error_at(
+    match nearest_form(source).1 {
+        Some((_, parse)) => parse(source),
+        None => Err(source.error_at(
             source.lines().next().map_or(source.end(), |line| line.text),
             "a valve maze is JSON, a Python maze file, a \"valve grid\", or a Net game ID such \
              as 2x2:9c36, a link to one, a saved game or a grid of box-drawing characters",
         )),
-        (_, parse) => parse(source),
+    }
+}
+
+/// The goal that was read. In a grid one mark changes it, which is easy to overlook.
+pub(super) fn goal(maze: &Maze) -> String {
+    let count = |number: usize, noun: &str| {
+        format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+    };
+    let (junctions, reach) = (&maze.junctions, &maze.reach);
+    let has_arms = |junction: &usize| !maze.valve(*junction).is_dead_end();
+    let reaches_all = reach.len() == junctions.len()
+        || !reach.is_empty()
+            && reach.iter().copied().filter(has_arms).count()
+                == (0..junctions.len()).filter(has_arms).count();
+    let noun = if junctions.has_grid_form || junctions.position(0).is_some() && reaches_all {
+        "tile"
+    } else {
+        "junction"
+    };
+
+    let mut goals = Vec::new();
+    if !maze.sprinklers.is_empty() {
+        goals.push(count(maze.sprinklers.len(), "sprinkler"));
+    }
+    if reaches_all {
+        goals.push(format!("every {noun} with arms"));
+    } else if !reach.is_empty() {
+        goals.push(count(reach.len(), noun));
+    }
+    match goals.join(" and ") {
+        goals if goals.is_empty() => "none, so all spins are solutions".to_owned(),
+        goals if reaches_all || !junctions.has_grid_form => format!("water at {goals}"),
+        goals => format!("water at {goals}; the other tiles may stay dry"),
     }
 }

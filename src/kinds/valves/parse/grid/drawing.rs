@@ -6,11 +6,13 @@ use super::super::draft::expect_junctions;
 use crate::kinds::valves::glyph::{ARROWS, DOWN, Glyph, HOLE, LEFT, RIGHT, UP, opposite};
 use crate::{Result, Source};
 
-const TAB_STOP: usize = 8;
+/// The width that a tab is read with, and the others that editors give it.
+const TAB_WIDTH: usize = 8;
+const OTHER_TAB_WIDTHS: [usize; 3] = [2, 3, 4];
 
 /// A place of the grid, with what follows its tile.
 pub(super) struct Place<'a> {
-    /// Nothing, in a hole.
+    /// A hole has none.
     pub glyph: Option<Glyph>,
     pub text: &'a str,
     column: usize,
@@ -41,7 +43,7 @@ impl Mark {
 }
 
 /// What is marked on one side of a place.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(super) struct Gap<'a> {
     pub text: &'a str,
     pub wall: bool,
@@ -57,31 +59,62 @@ pub(super) type Edge = (usize, usize);
 pub(super) struct Drawing<'a> {
     source: &'a Source,
     wraps: bool,
+    tab_width: usize,
     pub width: usize,
     pub places: Vec<Place<'a>>,
     /// A gap between two places is to the right of one or below it.
     pub gaps: BTreeMap<Edge, Gap<'a>>,
 }
 
+pub(super) fn is_in_picture(mark: char) -> bool {
+    Glyph::read(mark).is_some() || Mark::read(mark).is_some() || "_@!?()".contains(mark)
+}
+
 /// Each character with its column on the screen and the rest of the line from it.
-fn columns(line: &str) -> impl Iterator<Item = (char, usize, &str)> {
+fn columns(line: &str, tab_width: usize) -> impl Iterator<Item = (char, usize, &str)> {
     line.char_indices().scan(0, move |next, (offset, mark)| {
         let column = *next;
-        *next = if mark == '\t' { (column / TAB_STOP + 1) * TAB_STOP } else { column + 1 };
+        *next = if mark == '\t' { (column / tab_width + 1) * tab_width } else { column + 1 };
         Some((mark, column, &line[offset..]))
     })
 }
 
 impl<'a> Drawing<'a> {
+    /// The file does not say how wide its tabs are, so they must not decide where a mark belongs.
     pub fn read(source: &'a Source, lines: &[&'a str], wraps: bool) -> Result<Self> {
+        let drawing = Self::with_tab_width(source, lines, wraps, TAB_WIDTH);
+        let Some(tab) = lines.iter().find_map(|line| line.matches('\t').next()) else {
+            return drawing;
+        };
+        for width in OTHER_TAB_WIDTHS {
+            if let Ok(other) = Self::with_tab_width(source, lines, wraps, width)
+                && !drawing.as_ref().is_ok_and(|drawing| drawing.gaps == other.gaps)
+            {
+                let cause = format!(
+                    "the maze depends on whether a tab is {width} or {TAB_WIDTH} columns wide; \
+                     line the grid up with spaces"
+                );
+                return Err(source.error_at(tab, cause));
+            }
+        }
+        drawing
+    }
+
+    fn with_tab_width(
+        source: &'a Source,
+        lines: &[&'a str],
+        wraps: bool,
+        tab_width: usize,
+    ) -> Result<Self> {
         let mut drawing =
-            Self { source, wraps, width: 0, places: Vec::new(), gaps: BTreeMap::new() };
-        let (mut marks, mut between_rows) = (Vec::new(), Vec::new());
+            Self { source, wraps, tab_width, width: 0, places: Vec::new(), gaps: BTreeMap::new() };
+        let (mut marks, mut rows, mut between_rows) = (Vec::new(), Vec::new(), Vec::new());
         for &line in lines {
             if line.chars().all(|mark| mark.is_whitespace() || Mark::read(mark).is_some()) {
                 between_rows.push((drawing.places.len(), line));
             } else {
                 drawing.read_row(line, &mut marks)?;
+                rows.push(line);
             }
         }
         if drawing.places.is_empty() {
@@ -90,8 +123,33 @@ impl<'a> Drawing<'a> {
         for (places_above, line) in between_rows {
             drawing.read_between_rows(places_above, line, &mut marks)?;
         }
+        drawing.refuse_staggered(&rows)?;
         marks.into_iter().try_for_each(|(edge, mark, text)| drawing.mark(edge, mark, text))?;
         Ok(drawing)
+    }
+
+    /// A row that starts level with a later tile of the row above or below looks shifted, but
+    /// would be read from the left border.
+    fn refuse_staggered(&self, rows: &[&str]) -> Result<()> {
+        if self.width == 1 {
+            return Ok(());
+        }
+        for below in 1..rows.len() {
+            for (row, other, way) in [(below, below - 1, "above"), (below - 1, below, "below")] {
+                let start =
+                    columns(rows[row], self.tab_width).find(|(mark, ..)| !mark.is_whitespace());
+                if let Some((_, column, text)) = start
+                    && column >= self.places[other * self.width + 1].column
+                {
+                    let cause = format!(
+                        "this row starts at a later tile of the row {way}; line the rows up, with \
+                         a dot for an empty place or _ for a hole"
+                    );
+                    return Err(self.source.error_at(text, cause));
+                }
+            }
+        }
+        Ok(())
     }
 
     /// The place beyond an edge, unless the grid ends there.
@@ -120,7 +178,7 @@ impl<'a> Drawing<'a> {
 
     fn read_row(&mut self, line: &'a str, marks: &mut Vec<(Edge, Mark, &'a str)>) -> Result<()> {
         let (source, start) = (self.source, self.places.len());
-        let (mut characters, mut follows_tile) = (columns(line), false);
+        let (mut characters, mut follows_tile) = (columns(line, self.tab_width), false);
         while let Some((character, column, text)) = characters.next() {
             let glyph = Glyph::read(character);
             if glyph.is_some() || character == HOLE {
@@ -187,7 +245,7 @@ impl<'a> Drawing<'a> {
             let places = self.places.get(row..row + self.width)?;
             places.binary_search_by_key(&column, |place| place.column).ok()
         };
-        let all: Vec<_> = columns(line)
+        let all: Vec<_> = columns(line, self.tab_width)
             .filter_map(|(mark, column, text)| Some((Mark::read(mark)?, column, text)))
             .collect();
         for run in all.chunk_by(|left, right| left.1 + 1 == right.1) {

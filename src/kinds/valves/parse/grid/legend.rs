@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use serde::Deserialize;
 
-use crate::input::json::suggest;
+use crate::input::suggest;
 use crate::kinds::valves::glyph::{Conventions, SIDE_NAMES};
 use crate::{Result, Source};
 

@@ -4,15 +4,12 @@ mod build;
 mod drawing;
 mod legend;
 
-use self::drawing::Drawing;
+use self::drawing::{Drawing, is_in_picture};
 use self::legend::Legend;
+use crate::input::Likeness;
 use crate::kinds::valves::glyph::{Glyph, HEADING};
 use crate::kinds::valves::maze::Maze;
-use crate::puzzle::Likeness;
 use crate::{Result, Source};
-
-/// Without its heading, a grid is told by a source within so many lines.
-const LINES_TO_TELL_BY: usize = 40;
 
 /// The lines that say something, with their indentation and without their comments.
 fn lines(source: &Source) -> impl Iterator<Item = &str> {
@@ -30,24 +27,30 @@ fn is_heading(line: &str) -> bool {
 }
 
 /// Whether the text starts with the heading, perhaps under a title.
-pub(crate) fn has_heading(source: &Source) -> bool {
+pub(super) fn has_heading(source: &Source) -> bool {
     let top = source.lines().map(|line| line.text).filter(|line| !line.starts_with(';'));
     top.take(2).any(|line| {
         is_heading(line[..line.floor_char_boundary(80)].split(';').next().unwrap_or(line).trim())
     })
 }
 
-/// For a text without the heading, which [`parse`] asks for.
+/// A picture with a source is like a grid even without the heading, which [`parse`] then asks for.
 pub(super) fn resembles(source: &Source) -> Likeness {
     let has_source = |line: &str| {
-        line.len() < 1000
-            && line.match_indices('@').any(|(at, _)| {
-                let tile = line[..at].chars().next_back().filter(|tile| !tile.is_lowercase());
-                tile.and_then(Glyph::read).is_some()
-            })
+        let mut tiles =
+            line.match_indices('@').filter_map(|(at, _)| line[..at].chars().next_back());
+        tiles.any(|tile| Glyph::read(tile).is_some_and(|glyph| glyph != Glyph::EMPTY))
     };
-    let mut top = source.lines().take(LINES_TO_TELL_BY);
-    if top.any(|line| has_source(line.text)) { Likeness::Faint } else { Likeness::None }
+    if has_heading(source) {
+        Likeness::FULL
+    } else if source.sample().any(has_source) {
+        Likeness::of_lines(source, |_, line| {
+            let marks = line.chars().filter(|mark| !mark.is_whitespace());
+            (!legend::is_entry(line)).then(|| Likeness::share(marks, is_in_picture))
+        })
+    } else {
+        Likeness::NONE
+    }
 }
 
 pub(super) fn parse(source: &Source) -> Result<Maze> {

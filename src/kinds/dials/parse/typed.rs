@@ -1,13 +1,15 @@
-//! The lists of a file as they are read, before any order is put on them.
+//! The lists of a file as they were typed, before they are put in any order.
 
 use crate::kinds::dials::dial::{Dial, LIMIT_ON_NUMBERS, Number, Ring, limit_size};
 use crate::kinds::dials::reading::{Misfit, Order};
 use crate::{Error, Result, Source};
 
 /// Each `place` is the text that an error points at.
-pub(super) struct Pile<'a> {
+pub(super) struct Typed<'a> {
     pub source: &'a Source,
     pub target: Option<Number>,
+    /// Whether a key or a heading says that these are dials.
+    pub names_kind: bool,
     /// Whether the file says that it is in the standard order.
     pub states_order: bool,
     pub lists: Vec<Dial>,
@@ -22,11 +24,12 @@ pub(super) struct Fault<'a> {
     pub error: Error,
 }
 
-impl<'a> Pile<'a> {
+impl<'a> Typed<'a> {
     pub fn new(source: &'a Source, order: Order) -> Self {
         Self {
             source,
             target: None,
+            names_kind: false,
             states_order: false,
             lists: Vec::new(),
             places: Vec::new(),
@@ -56,12 +59,12 @@ impl<'a> Pile<'a> {
     }
 
     /// Adds a row to the last dial.
-    pub fn add_row(&mut self, row: Option<Ring>, place: &'a str) -> Result<()> {
+    pub fn add_row(&mut self, row: Option<Ring>, place: &str) -> Result<()> {
         let (dial, places) =
             self.lists.last_mut().zip(self.places.last_mut()).expect("a dial has begun");
         let entries = row.as_ref().map_or(0, Vec::len);
         dial.rings.push(row);
-        places.push(place);
+        places.push(self.source.text_from(place));
         let order = if self.states_order { Order::default() } else { self.order };
         order.limit_size(places.len(), entries).map_err(|error| self.source.locate(place, error))
     }
@@ -73,11 +76,12 @@ impl<'a> Pile<'a> {
     }
 
     pub fn require_a_ring(&self) -> Result<(), Fault<'a>> {
-        let is_empty = self.lists.iter().flat_map(Dial::places).next().is_none();
-        if is_empty {
-            Err(Fault { place: self.source.end(), error: Error::input("no dial has a ring") })
-        } else {
-            Ok(())
+        if self.lists.iter().flat_map(Dial::places).next().is_none() {
+            return Err(Fault {
+                place: self.source.end(),
+                error: Error::input("no dial has a ring"),
+            });
         }
+        Ok(())
     }
 }

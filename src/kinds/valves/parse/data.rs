@@ -1,12 +1,12 @@
-//! The JSON form.
+//! A maze as data: our JSON, and the Python files of valve-maze-solver.
 
-use rustc_hash::FxHashMap;
+use memchr::memmem;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::draft::{Draft, expect_junctions};
-use crate::input::json::{Json, Node, Object, suggest};
+use crate::input::{Json, Likeness, Node, Object, Python, Syntax, suggest};
 use crate::kinds::valves::maze::{Exit, Junction, JunctionId, Maze, Pipe, WaterSource};
 use crate::kinds::valves::valve::Valve;
-use crate::puzzle::Puzzle;
 use crate::{Result, Source};
 
 const MAZE_KEYS: &[&str] =
@@ -16,18 +16,14 @@ const JUNCTION_KEYS: &[&str] =
 const SHAPES: &[&str] = &["elbow", "straight", "tee", "cross", "end"];
 const USUAL_EXITS: usize = 4;
 
-pub(super) fn parse(source: &Source) -> Result<Maze> {
+const FUNCTIONS: [&str; 4] = ["get_junctions", "get_edges", "get_source", "get_sprinklers"];
+const CALLS: [Syntax; 3] =
+    [Syntax::NamedTuple("Exit", 2), Syntax::Dict, Syntax::SymmetricDict("create_edge_hash")];
+
+pub(super) fn parse_json(source: &Source) -> Result<Maze> {
     let json = Json::parse(source)?;
     let maze = json.root().object("a valve maze", MAZE_KEYS)?;
-    if let Some(kind) = maze.optional("puzzle")
-        && !kind.string("\"puzzle\"")?.eq_ignore_ascii_case(Maze::KIND)
-    {
-        return Err(kind.error(format_args!(
-            "this puzzle is {}, not \"{}\"",
-            kind.text(),
-            Maze::KIND
-        )));
-    }
+    maze.expect_puzzle("valves")?;
     let mut reader = Reader { draft: Draft::new(source), named: FxHashMap::default() };
     reader.junctions(source, maze.required("junctions")?)?;
 
@@ -40,10 +36,7 @@ pub(super) fn parse(source: &Source) -> Result<Maze> {
     }
     let start = reader.source(maze.required("source")?)?;
     let [sprinklers, reach] = lists(maze, ["sprinklers", "reach"])?;
-    for sprinkler in sprinklers {
-        let ends = reader.ends(sprinkler, "a sprinkler")?;
-        reader.draft.add_sprinkler(ends, sprinkler.text())?;
-    }
+    reader.sprinklers(sprinklers)?;
     let goal = |node| Ok((reader.junction(node)?, node.text()));
     let reach: Vec<_> = reach.into_iter().map(goal).collect::<Result<_>>()?;
     let finished = reader.draft.finish(start, &reach);
@@ -51,6 +44,43 @@ pub(super) fn parse(source: &Source) -> Result<Maze> {
         source.warn(maze.required("junctions")?.list("\"junctions\"")?[junction].text(), slip);
     }
     Ok(finished)
+}
+
+/// Other programs define `get_edges` and `get_source` too, so those names tell nothing.
+pub(super) fn resembles_python(source: &Source) -> Likeness {
+    let defines = |name: &str| memmem::find(source.text().as_bytes(), name.as_bytes()).is_some();
+    Likeness::named(defines("def get_junctions") || defines("def get_sprinklers"))
+}
+
+pub(super) fn parse_python(source: &Source) -> Result<Maze> {
+    let python = Python::functions(source, &FUNCTIONS, &CALLS)?;
+    let [junctions, edges, start, sprinklers] = FUNCTIONS.map(|name| python.returned(name));
+    let (junctions, edges, start, sprinklers) = (junctions?, edges?, start?, sprinklers?);
+    let mut reader = Reader { draft: Draft::new(source), named: FxHashMap::default() };
+
+    let entries = junctions.list("what get_junctions() returns")?;
+    expect_junctions(source, entries.len(), junctions.text())?;
+    for entry in entries {
+        let fields = entry.object("a junction", &["connection_lists", "max_spin", "name"])?;
+        let valve = reader.connections(fields.required("connection_lists")?)?;
+        reader.add_junction(entry, fields, valve)?;
+    }
+
+    // The dict leads from exit to exit. A pipe that it does not list both ways runs one way.
+    let mut runs = Vec::new();
+    for (from, to) in edges.pairs("what get_edges() returns")? {
+        runs.push((reader.exit(from)?, reader.exit(to)?, from.text()));
+    }
+    let mut unlaid: FxHashSet<_> = runs.iter().map(|&(from, to, _)| (from, to)).collect();
+    for (from, to, place) in runs {
+        if unlaid.remove(&(from, to)) {
+            let one_way = !unlaid.remove(&(to, from));
+            reader.draft.add_pipe(Pipe { from, to, one_way }, place)?;
+        }
+    }
+    let start = WaterSource::Exit(reader.exit(start)?);
+    reader.sprinklers(sprinklers.list("what get_sprinklers() returns")?)?;
+    Ok(reader.draft.finish(start, &[]))
 }
 
 /// The lists under two keys, of which the maze may leave out one.
@@ -77,19 +107,23 @@ impl<'a> Reader<'a> {
     fn junctions(&mut self, source: &Source, list: Node<'a>) -> Result<()> {
         let entries = list.list("\"junctions\"")?;
         expect_junctions(source, entries.len(), list.text())?;
-        for (number, entry) in entries.into_iter().enumerate() {
+        for entry in entries {
             if entry.as_string().is_some() {
                 self.draft.add_junction((&shape(entry, USUAL_EXITS)?).into(), entry.text())?;
             } else {
-                self.junction_in_full(entry, number)?;
+                let fields = entry.object("a junction", JUNCTION_KEYS)?;
+                self.add_junction(entry, fields, self.valve(entry, fields)?)?;
             }
         }
         Ok(())
     }
 
-    fn junction_in_full(&mut self, entry: Node<'a>, number: JunctionId) -> Result<()> {
-        let fields = entry.object("a junction", JUNCTION_KEYS)?;
-        let mut valve = self.valve(entry, fields)?;
+    fn add_junction(
+        &mut self,
+        entry: Node<'a>,
+        fields: Object<'a>,
+        mut valve: Valve,
+    ) -> Result<()> {
         match fields.optional("max_spin") {
             Some(node) => {
                 valve = self.draft.limit_spins(valve, integer(node, "max_spin")?, node.text())?
@@ -97,11 +131,19 @@ impl<'a> Reader<'a> {
             None => self.draft.note_default_spins(&valve, entry.text()),
         }
         let name = fields.optional("name").map(|name| name.string("a name")).transpose()?;
+        let at = fields.optional("at").map(position).transpose()?;
+        let number = self.draft.add_junction(Junction { valve: &valve, name, at }, entry.text())?;
         if let Some(name) = name {
             self.named.entry(name).or_default().push(number);
         }
-        let at = fields.optional("at").map(position).transpose()?;
-        self.draft.add_junction(Junction { valve: &valve, name, at }, entry.text())
+        Ok(())
+    }
+
+    fn sprinklers(&mut self, sprinklers: Vec<Node>) -> Result<()> {
+        for sprinkler in sprinklers {
+            self.draft.add_sprinkler(self.ends(sprinkler, "a sprinkler")?, sprinkler.text())?;
+        }
+        Ok(())
     }
 
     fn valve(&self, entry: Node, fields: Object) -> Result<Valve> {
@@ -133,7 +175,7 @@ impl<'a> Reader<'a> {
     }
 
     fn connections(&self, node: Node) -> Result<Valve> {
-        let ports = node.list("\"connections\"")?;
+        let ports = node.list("the connections")?;
         self.draft.expect_exits(ports.len(), node.text())?;
         let offsets = |port: Node| {
             port.list("a port's offsets")?.into_iter().map(|o| integer(o, "an offset")).collect()
