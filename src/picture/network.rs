@@ -8,7 +8,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use itertools::{Itertools, iproduct};
+use itertools::Itertools;
 use petgraph::unionfind::UnionFind;
 use rustc_hash::FxHashMap;
 
@@ -25,7 +25,7 @@ const MARGIN: f64 = 80.0;
 
 /// A larger picture has only plain curves, and so have the links that are left after so many
 /// cells have been searched.
-const MOST_CELLS: f64 = 1e6;
+const MOST_CELLS: f64 = 500_000.0;
 const MOST_CELLS_SEARCHED: usize = 5_000_000;
 
 /// So many layouts are routed, and the cheapest is kept.
@@ -133,7 +133,7 @@ impl Network {
     /// Finds a link's way, and gives its cost.
     fn route(&mut self, index: usize, raster: &mut Raster) -> i64 {
         for (node, port) in self.ends[index] {
-            raster.add_cost(lead(&self.nodes[node], port).into_iter(), -1);
+            raster.add_cost(lead(&self.nodes[node], port), -1);
         }
         let ([start, end], leads) = (self.outside(index, 0.0), self.outside(index, LEAD));
         let mut curve = self.plain_curve(index);
@@ -151,8 +151,8 @@ impl Network {
         let middle = middle.unwrap_or(0.5);
         let steps = curve.points(CELL).filter(|point| !is_at_port(*point));
         let cost = steps.map(|point| 10 + i64::from(raster.cost(point))).sum();
-        raster.add_cost(curve.points(CELL / 2.0), 1);
-        raster.add_cost([curve.at(middle).0].into_iter(), 2);
+        raster.add_cost(curve.points(CELL), 1);
+        raster.add_cost([curve.at(middle).0], 2);
         self.routed.insert(index, Link { curve, middle });
         cost
     }
@@ -191,14 +191,17 @@ impl Raster {
             return None;
         }
         let (width, height) = (size.x as usize, size.y as usize);
-        let costs = vec![0; width * height];
-        let mut raster = Self { corner: low - margin, width, height, costs, searched: 0 };
+        let mut costs = vec![0; width * height];
+        let mut raster = Self { corner: low - margin, width, height, costs: Vec::new(), searched: 0 };
         for node in nodes {
-            for (cell, distance) in raster.cells_near(node.centre, node.radius + 1.5 * LEAD) {
-                raster.costs[cell] += if distance < node.radius + 10.0 { ON_DISC } else { NEAR };
-            }
+            raster.visit_near(node.centre, node.radius + 1.5 * LEAD, |cell, distance| {
+                costs[cell] += if distance < node.radius + 10.0 { ON_DISC } else { NEAR };
+            });
+        }
+        raster.costs = costs;
+        for node in nodes {
             for port in 0..node.ports {
-                raster.add_cost(lead(node, port).into_iter(), 1);
+                raster.add_cost(lead(node, port), 1);
             }
         }
         Some(raster)
@@ -210,32 +213,37 @@ impl Raster {
         row.min(self.height - 1) * self.width + column.min(self.width - 1)
     }
 
-    fn point(&self, cell: usize) -> Point {
-        self.corner + Point::new((cell % self.width) as f64, (cell / self.width) as f64) * CELL
+    fn point(&self, row: usize, column: usize) -> Point {
+        self.corner + Point::new(column as f64, row as f64) * CELL
     }
 
     fn cost(&self, point: Point) -> i32 {
         self.costs[self.cell(point)]
     }
 
-    /// The cells within `radius` of a point, each with its distance.
-    fn cells_near(&self, point: Point, radius: f64) -> Vec<(usize, f64)> {
+    /// Calls `visit` with each cell within `radius` of a point, and with its distance.
+    fn visit_near(&self, point: Point, radius: f64, mut visit: impl FnMut(usize, f64)) {
         let [first, last] = [-radius, radius].map(|by| self.cell(point + Point::new(by, by)));
-        let rows = first / self.width..=last / self.width;
-        let cells = iproduct!(rows, first % self.width..=last % self.width);
-        let cells = cells.map(|(row, column)| row * self.width + column);
-        let distances = cells.map(|cell| (cell, (self.point(cell) - point).length()));
-        distances.filter(|&(_, distance)| distance <= radius).collect()
+        for row in first / self.width..last / self.width + 1 {
+            for column in first % self.width..last % self.width + 1 {
+                let distance = (self.point(row, column) - point).length();
+                if distance <= radius {
+                    visit(row * self.width + column, distance);
+                }
+            }
+        }
     }
 
     /// Adds the cost of one line, so many times over, to the cells on it and near it.
-    fn add_cost(&mut self, line: impl Iterator<Item = Point>, times: i32) {
+    fn add_cost(&mut self, line: impl IntoIterator<Item = Point>, times: i32) {
         let mut added: FxHashMap<usize, i32> = FxHashMap::default();
-        for (cell, distance) in line.flat_map(|point| self.cells_near(point, LEAD)) {
-            let cost = added.entry(cell).or_insert(NEAR);
-            if distance < 10.0 {
-                *cost = ON_LINK;
-            }
+        for point in line {
+            self.visit_near(point, LEAD, |cell, distance| {
+                let cost = added.entry(cell).or_insert(NEAR);
+                if distance < 10.0 {
+                    *cost = ON_LINK;
+                }
+            });
         }
         for (cell, cost) in added {
             self.costs[cell] += cost * times;
@@ -245,29 +253,34 @@ impl Raster {
     /// The points between two others. The search runs backwards, so the path is read off forwards.
     fn cheapest_path(&mut self, ends: [Point; 2]) -> Option<Vec<Point>> {
         let [start, end] = ends.map(|point| self.cell(point));
-        let mut reached = FxHashMap::from_iter([(end, (0, end))]);
-        let mut queue = BinaryHeap::from([Reverse((0, 0, end))]);
-        while let Some(Reverse((_, cost, cell))) = queue.pop().filter(|it| it.0.2 != start) {
+        // For each cell, its least cost from the end and the next cell on that way. 0 is unreached.
+        let (mut least, mut towards_end) = (vec![0; self.costs.len()], vec![0; self.costs.len()]);
+        least[end] = 1;
+        let mut queue = BinaryHeap::from([Reverse((0, end))]);
+        let mut is_done = vec![false; self.costs.len()];
+        while let Some(Reverse((_, cell))) = queue.pop().filter(|it| it.0.1 != start) {
             self.searched += 1;
             if self.searched > MOST_CELLS_SEARCHED {
                 return None;
-            } else if cost > reached[&cell].0 {
+            } else if std::mem::replace(&mut is_done[cell], true) {
                 continue;
             }
             let (row, column) = (cell / self.width, cell % self.width);
-            let rows = row.saturating_sub(1)..self.height.min(row + 2);
-            for (y, x) in iproduct!(rows, column.saturating_sub(1)..self.width.min(column + 2)) {
-                let (next, step) =
-                    (y * self.width + x, if y == row || x == column { 10 } else { 14 });
-                let cost = cost + step + i64::from(self.costs[next]);
-                if reached.get(&next).is_none_or(|&(known, _)| cost < known) {
-                    reached.insert(next, (cost, cell));
-                    let rest = (self.point(next) - ends[0]).length() * 10.0 / CELL;
-                    queue.push(Reverse((cost + rest as i64, cost, next)));
+            for y in row.saturating_sub(1)..self.height.min(row + 2) {
+                for x in column.saturating_sub(1)..self.width.min(column + 2) {
+                    let next = y * self.width + x;
+                    let step = if y == row || x == column { 10 } else { 14 };
+                    let cost = least[cell] + step + i64::from(self.costs[next]);
+                    if least[next] == 0 || cost < least[next] {
+                        (least[next], towards_end[next]) = (cost, cell);
+                        let rest = (self.point(y, x) - ends[0]).length() * 9.8 / CELL;
+                        queue.push(Reverse((cost + rest as i64, next)));
+                    }
                 }
             }
         }
-        let cells = std::iter::successors(Some(start), |cell| Some(reached[cell].1));
-        Some(cells.take_while(|&cell| cell != end).skip(1).map(|cell| self.point(cell)).collect())
+        let cells = std::iter::successors(Some(start), |&cell| Some(towards_end[cell]));
+        let between = cells.take_while(|&cell| cell != end).skip(1);
+        Some(between.map(|cell| self.point(cell / self.width, cell % self.width)).collect())
     }
 }
