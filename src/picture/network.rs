@@ -192,7 +192,8 @@ impl Raster {
         }
         let (width, height) = (size.x as usize, size.y as usize);
         let mut costs = vec![0; width * height];
-        let mut raster = Self { corner: low - margin, width, height, costs: Vec::new(), searched: 0 };
+        let mut raster =
+            Self { corner: low - margin, width, height, costs: Vec::new(), searched: 0 };
         for node in nodes {
             raster.visit_near(node.centre, node.radius + 1.5 * LEAD, |cell, distance| {
                 costs[cell] += if distance < node.radius + 10.0 { ON_DISC } else { NEAR };

@@ -114,24 +114,23 @@ struct Picture<'a> {
     /// A board of tiles has none.
     network: Option<Network>,
     paths: BTreeMap<Layer, String>,
-    /// Points that the picture must include, beside the junctions.
-    extent: Vec<Point>,
+    /// The top left and bottom right corners of all that is drawn.
+    extent: Option<[Point; 2]>,
 }
 
 pub(crate) fn svg(maze: &Maze, setting: Option<&Setting>, budget: &Budget) -> Result<String> {
     let (scene, grid) = (Scene::new(maze, setting), Grid::of(maze).ok());
-    let (wrapping, direct): (Vec<Pipe>, Vec<Pipe>) =
-        maze.pipes.iter().partition(|pipe| grid.as_ref().is_some_and(|grid| grid.wraps(pipe)));
     let network = match &grid {
         Some(grid) if grid.is_board() => None,
-        _ => Some(network(maze, grid.as_ref(), &direct, budget)?),
+        _ => Some(network(maze, grid.as_ref(), budget)?),
     };
-    let mut picture = Picture { scene, grid, network, paths: BTreeMap::new(), extent: Vec::new() };
+    let mut picture = Picture { scene, grid, network, paths: BTreeMap::new(), extent: None };
     let sprinklers: FxHashSet<Exit> = maze.sprinklers.iter().flatten().copied().collect();
-    for (index, pipe) in direct.iter().chain(&wrapping).enumerate() {
+    let mut links = 0..;
+    for pipe in maze.pipes.iter() {
         budget.check()?;
-        let link = (index < direct.len()).then_some(index);
-        picture.draw_pipe(pipe, link, sprinklers.contains(&pipe.from));
+        let link = if wraps(picture.grid.as_ref(), &pipe) { None } else { links.next() };
+        picture.draw_pipe(&pipe, link, sprinklers.contains(&pipe.from));
     }
     maze.loose_exits().for_each(|exit| picture.draw_wall(exit));
     for junction in 0..maze.junctions.len() {
@@ -151,14 +150,19 @@ pub(crate) fn svg(maze: &Maze, setting: Option<&Setting>, budget: &Budget) -> Re
     Ok(picture.document())
 }
 
-fn network(maze: &Maze, grid: Option<&Grid>, pipes: &[Pipe], budget: &Budget) -> Result<Network> {
+fn network(maze: &Maze, grid: Option<&Grid>, budget: &Budget) -> Result<Network> {
     let ports = maze.junctions.iter().map(|junction| junction.valve.exits()).collect_vec();
     let positions = match grid {
         Some(grid) => grid.positions().map(Some).collect_vec(),
         None => maze.junctions.iter().map(|junction| junction.at).collect(),
     };
-    let ends = |pipe: &Pipe| [pipe.from, pipe.to].map(|end| (end.junction, end.number));
-    Network::new(&ports, &positions, pipes.iter().map(ends).collect(), budget)
+    let pipes = maze.pipes.iter().filter(|pipe| !wraps(grid, pipe));
+    let ends = |pipe: Pipe| [pipe.from, pipe.to].map(|end| (end.junction, end.number));
+    Network::new(&ports, &positions, pipes.map(ends).collect(), budget)
+}
+
+fn wraps(grid: Option<&Grid>, pipe: &Pipe) -> bool {
+    grid.is_some_and(|grid| grid.wraps(pipe))
 }
 
 fn text_width(text: &str, font: f64) -> f64 {
@@ -181,6 +185,10 @@ impl Picture<'_> {
 
     fn outside(&self, exit: Exit, pixels: f64) -> Point {
         self.node(exit.junction).outside(exit.number, pixels)
+    }
+
+    fn include(&mut self, points: impl IntoIterator<Item = Point>) {
+        self.extent = Some(Point::bounds(self.extent.into_iter().flatten().chain(points)).into());
     }
 
     fn add(&mut self, layer: Layer, data: impl Display) {
@@ -221,9 +229,7 @@ impl Picture<'_> {
         let (curve, middle) = match (link, &self.network) {
             (Some(index), Some(network)) => {
                 let link = network.link(index);
-                let (low, high) =
-                    Point::bounds((0..=16).map(|step| link.curve.at(f64::from(step) / 16.0).0));
-                self.extent.extend([low, high]);
+                self.include((0..=16).map(|step| link.curve.at(f64::from(step) / 16.0).0));
                 (link.curve, link.middle)
             }
             (Some(_), None) => (Curve::new(start, &[], end), 0.5),
@@ -356,7 +362,7 @@ impl Picture<'_> {
                 let beyond = Point::new(half.x * (2.0 * side.x).clamp(-1.0, 1.0), half.y * side.y);
                 at = node.centre + side * (node.radius + 10.0) + beyond;
             }
-            self.extent.extend([at - half, at + half]);
+            self.include([at - half, at + half]);
             let name = centred_label(at.x, at.y, font, &name).set("font-weight", weight);
             group.append(name.set("class", "junction"));
         }
@@ -369,7 +375,7 @@ impl Picture<'_> {
         let corners = nodes.flat_map(|node| {
             [-1.0, 1.0].map(|sign| node.centre + Point::new(sign, sign) * (node.radius + 13.0))
         });
-        let (low, high) = Point::bounds(corners.chain(self.extent.iter().copied()));
+        let (low, high) = Point::bounds(corners.chain(self.extent.into_iter().flatten()));
         let margin = Point::new(15.0, 15.0);
         let size = high - low + margin * 2.0;
 
