@@ -28,7 +28,7 @@ impl Lines {
         budget: &Budget,
         check: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
-        let file = open_file(path).map(BufReader::new).and_then(text_stream);
+        let file = open_file(path).map(BufReader::new).map(text_stream);
         let file = Box::new(file.map_err(|cause| Error::reading(path.display(), &cause))?);
         let mut lines = Self { file, budget: budget.clone(), read: 0, ended: false };
         check(&mut lines).map_err(|error| match lines.read {

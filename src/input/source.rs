@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 use std::sync::Mutex;
 
@@ -36,9 +36,9 @@ pub struct Line<'a> {
 }
 
 /// A file that need not fit in memory, decoded as [`Source::read`] does. Stray bytes become U+FFFD.
-pub(crate) fn text_stream(bytes: impl BufRead) -> io::Result<impl BufRead> {
+pub(crate) fn text_stream(bytes: impl Read) -> impl BufRead {
     let mut decoder = DecodeReaderBytesBuilder::new();
-    Ok(BufReader::new(decoder.encoding(Some(UTF_8)).bom_override(true).build(bytes)))
+    BufReader::new(decoder.encoding(Some(UTF_8)).bom_override(true).build(bytes))
 }
 
 fn is_fence(line: &str) -> bool {

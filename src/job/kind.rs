@@ -3,7 +3,7 @@
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::{Cnf, Instance};
-use crate::input::json::suggest;
+use crate::input::suggest;
 use crate::kinds::{blizzard, crucible, dials, elevator, valves};
 use crate::os::Stopwatch;
 use crate::puzzle::{EncodingKind, Likeness, Puzzle, unsupported};

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::proof::{self, Basis, Claim, Proved};
 use super::{Instance, Kind, Options, Report};
-use crate::input::json::Json;
+use crate::input::Json;
 use crate::{Budget, Cost, Error, ErrorKind, Result, Rules, Solution, Source};
 
 /// What `solve`, `decode` or `count` printed as JSON.

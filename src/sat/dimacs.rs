@@ -189,7 +189,7 @@ impl Header {
     /// Reads the header of the file `name` and stops.
     pub(crate) fn read(name: &str, file: impl BufRead) -> Result<Self> {
         let failed = |cause| Error::reading(name, &cause);
-        let mut file = text_stream(file).map_err(failed)?.take(MAX_HEADER_BYTES);
+        let mut file = text_stream(file).take(MAX_HEADER_BYTES);
         let mut reader = HeaderReader::default();
         let mut line = String::new();
         for number in 1.. {

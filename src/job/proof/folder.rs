@@ -221,7 +221,7 @@ pub(super) fn read_json<T: DeserializeOwned>(
     let failed = |cause| Error::reading(&name, &cause);
     let file = open_file(path).map_err(failed)?;
     budget.reserve(file_length(path).saturating_mul(growth), &name)?;
-    let text = text_stream(BufReader::new(file)).map_err(failed)?;
+    let text = text_stream(BufReader::new(file));
     serde_json::from_reader(text).map_err(|cause| match cause.is_eof() {
         true => Error::wrong(format!("{name} is empty or cut short")),
         false => Error::input(format!("{name}: {cause}")),

@@ -158,7 +158,7 @@ impl Files {
 
 /// As many lines of a file as can be read.
 fn lines(path: &Path) -> impl Iterator<Item = String> {
-    open_file(path).and_then(output::lines).into_iter().flatten().map_while(io::Result::ok)
+    open_file(path).map(output::lines).into_iter().flatten().map_while(io::Result::ok)
 }
 
 impl External {

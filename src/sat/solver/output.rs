@@ -59,8 +59,8 @@ pub(super) fn is_comment(line: &str) -> bool {
 }
 
 /// The lines of what a program wrote.
-pub(super) fn lines(output: impl Read) -> io::Result<impl Iterator<Item = io::Result<String>>> {
-    Ok(text_stream(BufReader::new(output.take(MAX_OUTPUT_BYTES)))?.lines())
+pub(super) fn lines(output: impl Read) -> impl Iterator<Item = io::Result<String>> {
+    text_stream(BufReader::new(output.take(MAX_OUTPUT_BYTES))).lines()
 }
 
 /// How many lines an output had, and what kind.
@@ -98,7 +98,7 @@ pub(super) fn read_lines(
 ) -> Result<LineCount> {
     let failed = |cause| Error::reading(name, &cause);
     let (mut count, mut is_in_list) = (LineCount::default(), false);
-    for line in lines(output).map_err(failed)? {
+    for line in lines(output) {
         let line = line.map_err(failed)?;
         let mut line = Cow::from(line.trim());
         count.all += 1;
