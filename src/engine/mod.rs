@@ -1,6 +1,8 @@
 //! The SAT engine: formulas and solvers, driven through the traits of a puzzle.
 
 pub mod enumerate;
-pub mod optimise;
-pub mod slices;
-pub mod whole;
+mod optimise;
+mod routes;
+mod solve;
+
+pub(crate) use solve::{encoding, solve};

@@ -1,12 +1,10 @@
-//! From formulas to a verdict: one solution, or the cheapest with every smaller cost refuted.
-
-use std::ops::RangeInclusive;
+//! From formulas to the cheapest solution, with every smaller cost refuted.
 
 use crate::puzzle::{
-    AnyEncoding, AnyPuzzle, ProvedBy, Request, Solution, StaticBound, Verdict, find_model, load,
+    AnyEncoding, AnyPuzzle, ProvedBy, Request, Solution, Verdict, find_model, load,
 };
 use crate::sat::{Formula, Lit, Sat};
-use crate::{Cost, Error, Result};
+use crate::{Budget, Cost, Error, Result};
 
 /// Solves and refines until a model is a real solution or none is left.
 pub(crate) fn find(
@@ -19,99 +17,95 @@ pub(crate) fn find(
     model.map(|model| puzzle.decode(&formula.facts(&model))).transpose()
 }
 
-/// The cost of a decoded solution, which must be one of those that the solver has left `open`.
-pub(super) fn cost_within(
-    puzzle: &dyn AnyPuzzle,
-    solution: &Solution,
-    open: RangeInclusive<Cost>,
-) -> Result<Cost> {
-    let cost = puzzle.check(solution)?.unwrap_or_default();
-    match open.into_inner() {
-        (_, bound) if cost > bound => {
-            Err(Error::wrong(format!("a model for the bound {bound} decodes to a dearer solution")))
-        }
-        (least, _) if cost < least => Err(Error::wrong(format!(
-            "a model decodes to a solution of cost {cost}, which was refuted before"
-        ))),
-        _ => Ok(cost),
-    }
+/// The least cost that is not yet refuted. It outlives a method that a limit stops.
+pub(super) struct LowerBound<'a> {
+    cost: Cost,
+    static_bound: Cost,
+    /// Shows it as progress.
+    budget: &'a Budget,
 }
 
-/// The SAT engine.
-pub(crate) fn solve(
-    puzzle: &dyn AnyPuzzle,
-    encoding: &mut AnyEncoding,
-    sat: &Sat,
-) -> Result<Verdict<Solution>> {
-    sat.budget().follows(encoding.strategy(sat)?);
-    let least = match encoding.static_bound()? {
-        StaticBound::AtLeast(least) => least,
-        StaticBound::Unsolvable(reason) => return Ok(Verdict::Unsolvable(reason, ProvedBy::Bound)),
-    };
-    if puzzle.cost_unit().is_some() {
-        sat.budget().proved(least);
-        return match encoding.minimise(sat)? {
-            Some(verdict) => Ok(verdict),
-            None => try_bounds(puzzle, encoding, sat, least),
-        };
+impl<'a> LowerBound<'a> {
+    pub fn new(static_bound: Cost, budget: &'a Budget) -> Self {
+        budget.proved(static_bound);
+        Self { cost: static_bound, static_bound, budget }
     }
-    if let Some(verdict) = encoding.decide(sat)? {
-        return Ok(verdict);
+
+    pub fn cost(&self) -> Cost {
+        self.cost
     }
-    let mut formula = load(encoding, sat, Request::default())?;
-    Ok(match find(puzzle, encoding, &mut formula, &[])? {
-        Some(solution) => Verdict::Solved(solution),
-        None => Verdict::Unsolvable("no setting meets all the rules".into(), ProvedBy::Solver),
-    })
+
+    /// Records that the solver has refuted everything below `cost`.
+    pub fn raise(&mut self, cost: Cost) {
+        self.cost = self.cost.max(cost);
+        self.budget.proved(cost);
+    }
+
+    /// The cost of a solution that was decoded from the formula for `bound`. Fails if that
+    /// contradicts the formula or an earlier refutation.
+    pub fn cost_of(
+        &self,
+        puzzle: &dyn AnyPuzzle,
+        solution: &Solution,
+        bound: Cost,
+    ) -> Result<Cost> {
+        let cost = puzzle.check(solution)?.unwrap_or_default();
+        if cost > bound {
+            Err(Error::wrong(format!("a model for the bound {bound} decodes to a dearer solution")))
+        } else if cost < self.cost {
+            Err(Error::wrong(format!(
+                "a model decodes to a solution of cost {cost}, which was refuted before"
+            )))
+        } else {
+            Ok(cost)
+        }
+    }
+
+    /// The verdict on a solution below whose `cost` everything is refuted.
+    pub fn optimal(&self, solution: Solution, cost: Cost) -> Verdict<Solution> {
+        let proved_by = if cost == self.static_bound { ProvedBy::Bound } else { ProvedBy::Solver };
+        Verdict::Optimal(solution, cost, proved_by)
+    }
 }
 
 /// Raises the bound until there is a solution, then bisects below its cost. Each bound has a
 /// fresh solver, because varisat takes quadratic time to add variables after a solve.
-fn try_bounds(
+///
+/// `rule_out` stands for [`Encoding::rule_out`](crate::puzzle::Encoding::rule_out), and is given
+/// the refuted bound and the number of such bounds.
+pub(super) fn try_bounds(
     puzzle: &dyn AnyPuzzle,
     encoding: &mut AnyEncoding,
     sat: &Sat,
-    static_bound: Cost,
+    least: &mut LowerBound,
+    mut rule_out: impl FnMut(&mut AnyEncoding, Cost, u32) -> Result<Option<String>>,
 ) -> Result<Verdict<Solution>> {
     let step = encoding.cost_step().max(1);
-    let mut least = static_bound;
     let mut best: Option<(Solution, Cost)> = None;
     let mut failures = 0;
     loop {
         let skipped = match best {
-            Some((solution, cost)) if cost <= least => {
-                let proved_by =
-                    if cost == static_bound { ProvedBy::Bound } else { ProvedBy::Solver };
-                return Ok(Verdict::Optimal(solution, least, proved_by));
+            Some((solution, cost)) if cost <= least.cost => {
+                return Ok(least.optimal(solution, least.cost));
             }
-            Some((_, cost)) => (cost - least) / step / 2,
+            Some((_, cost)) => (cost - least.cost) / step / 2,
             None => encoding.costs_to_skip(failures),
         };
-        let bound = least.saturating_add(skipped.saturating_mul(step));
+        let bound = least.cost.saturating_add(skipped.saturating_mul(step));
         let mut formula = load(encoding, sat, Request { bound, ..Request::default() })?;
         let found = find(puzzle, encoding, &mut formula, &[])?;
         drop(formula);
         if let Some(solution) = found {
-            let cost = cost_within(puzzle, &solution, least..=bound)?;
+            let cost = least.cost_of(puzzle, &solution, bound)?;
             best = Some((solution, cost));
             continue;
         }
-        least = bound.saturating_add(step);
-        sat.budget().proved(least);
+        least.raise(bound.saturating_add(step));
         failures += 1;
         if best.is_none()
-            && let Some(reason) = encoding.rule_out(sat, bound, failures)?
+            && let Some(reason) = rule_out(encoding, bound, failures)?
         {
             return Ok(Verdict::Unsolvable(reason, ProvedBy::Solver));
         }
     }
-}
-
-/// [`Encoding::rule_out`] once the solver has denied that a closed set exists. Then there is a
-/// solution, and the best costs at most `horizon`, so a solver that refutes that much has lied.
-pub(crate) fn solvable_within(horizon: Cost, refuted: Cost) -> Result<Option<String>> {
-    if refuted < horizon {
-        return Ok(None);
-    }
-    Err(Error::wrong("the solver contradicts itself: it denies every route, and every closed set"))
 }

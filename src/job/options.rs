@@ -144,7 +144,7 @@ impl Options {
     }
 
     pub(super) fn encoder<'p>(&self, puzzle: &'p dyn AnyPuzzle) -> Result<Box<AnyEncoding<'p>>> {
-        puzzle.encoding(self.offered_encoding(puzzle)?, &self.budget)
+        crate::engine::encoding(puzzle, self.offered_encoding(puzzle)?, &self.budget)
     }
 
     pub(super) fn sat(&self) -> Result<Sat> {

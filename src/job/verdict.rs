@@ -9,8 +9,7 @@ use super::reduce::{Part, Reduced};
 use super::report::Stats;
 use super::scope::Region;
 use crate::base::lock;
-use crate::engine::enumerate::Oracle;
-use crate::engine::optimise;
+use crate::engine::{self, enumerate::Oracle};
 use crate::os::Stopwatch;
 use crate::puzzle::{ProvedBy, SharedPuzzle, Solution, Verdict};
 use crate::sat::Sat;
@@ -147,11 +146,9 @@ fn by_sat(
     strategy: &mut Option<Strategy>,
 ) -> Result<Verdict<Solution>> {
     let Some(within) = within else {
-        let verdict = options
-            .encoder(&**puzzle)
-            .and_then(|mut encoding| optimise::solve(&**puzzle, &mut *encoding, sat));
-        *strategy = options.budget.progress().strategy;
-        return verdict;
+        let (verdict, taken) = engine::solve(&**puzzle, options.offered_encoding(&**puzzle)?, sat)?;
+        *strategy = Some(taken);
+        return Ok(verdict);
     };
     *strategy = Some(if sat.is_incremental() { Strategy::Lazy } else { Strategy::Whole });
     let (choices, mut encoding) = (choices_of(&**puzzle)?, options.encoder(&**puzzle)?);

@@ -9,7 +9,7 @@ use num_bigint::BigUint;
 
 use super::machine;
 use crate::base::lock;
-use crate::{Cause, Cost, Error, Result, Strategy};
+use crate::{Cause, Cost, Error, Result};
 
 /// How long a job may run and how much memory it may plan for.
 ///
@@ -39,7 +39,6 @@ impl Stop {
 #[derive(Debug, Default)]
 struct SharedProgress {
     phase: Mutex<&'static str>,
-    strategy: Mutex<Option<Strategy>>,
     lower_bound: AtomicU64,
     solutions: Mutex<BigUint>,
 }
@@ -50,8 +49,6 @@ struct SharedProgress {
 pub struct Progress {
     /// What the job is doing, such as `encoding`.
     pub phase: &'static str,
-    /// How the SAT engine is working, once it has chosen.
-    pub strategy: Option<Strategy>,
     /// No solution costs less.
     pub lower_bound: Cost,
     /// There are at least this many solutions.
@@ -159,10 +156,6 @@ impl Budget {
         *lock(&self.progress.phase) = phase;
     }
 
-    pub(crate) fn follows(&self, strategy: Strategy) {
-        *lock(&self.progress.strategy) = Some(strategy);
-    }
-
     /// Shows that no solution costs less than `lower_bound`.
     pub fn proved(&self, lower_bound: Cost) {
         self.progress.lower_bound.fetch_max(lower_bound, Relaxed);
@@ -180,7 +173,6 @@ impl Budget {
     pub fn progress(&self) -> Progress {
         Progress {
             phase: *lock(&self.progress.phase),
-            strategy: *lock(&self.progress.strategy),
             lower_bound: self.progress.lower_bound.load(Relaxed),
             solutions: lock(&self.progress.solutions).clone(),
         }
@@ -189,7 +181,6 @@ impl Budget {
     /// Starts a job: what an earlier one established says nothing about this one.
     pub(crate) fn begin(&self, phase: &'static str) {
         self.phase(phase);
-        *lock(&self.progress.strategy) = None;
         self.progress.lower_bound.store(0, Relaxed);
         *lock(&self.progress.solutions) = BigUint::ZERO;
     }

@@ -5,8 +5,8 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::{
-    Choices, Deductions, Edits, Encoding, Explanation, Optimality, Settled, States, Verdict,
-    unsupported,
+    Choices, Deductions, Edits, Encoding, Explanation, Optimality, Settled, StateGraph, States,
+    Verdict, unsupported,
 };
 use crate::input::Likeness;
 use crate::sat::Facts;
@@ -144,6 +144,13 @@ pub trait Puzzle: Sized + Send + Sync + 'static {
     /// For a puzzle with [choices](Self::choices) whose drafts can be made unique.
     fn edits(&self) -> Option<&dyn Edits<Self>> {
         None
+    }
+
+    /// For a puzzle whose solution is a cheapest route. The engine then writes those of its
+    /// [`ENCODINGS`](Self::ENCODINGS) that are called `tuned`, `whole` and `slices`, and asks
+    /// [`encoding`](Self::encoding) only for others.
+    fn graph(&self, _budget: &Budget) -> Result<Option<Box<dyn StateGraph<Self::Solution> + '_>>> {
+        Ok(None)
     }
 
     /// For a puzzle that a closed set of states can prove unsolvable.

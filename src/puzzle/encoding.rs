@@ -2,7 +2,7 @@
 
 use super::Verdict;
 use crate::sat::{Formula, Lit, Model, Sat};
-use crate::{Cost, Error, Result, Strategy};
+use crate::{Cost, Error, Result};
 
 /// The encodings that `--encoding` names.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -96,9 +96,10 @@ pub trait Encoding<S> {
         Ok(false)
     }
 
-    /// Settles how `sat` will be given the puzzle. It is asked once, before anything is solved.
-    fn strategy(&mut self, _sat: &Sat) -> Result<Strategy> {
-        Ok(Strategy::Whole)
+    /// Whether results should say [`Strategy::Lazy`](crate::Strategy::Lazy) when
+    /// [`Request::lazy`] is set.
+    fn is_lazy(&self) -> bool {
+        false
     }
 
     /// What a relaxation of the rules proves.
@@ -119,13 +120,8 @@ pub trait Encoding<S> {
 
     /// Called after each refuted bound until a solution is known. Gives the reason if the puzzle
     /// has no solution at any cost. For every unsolvable puzzle it must do so sooner or later.
+    /// If the puzzle has a [graph](super::Puzzle::graph), the engine decides that from the graph.
     fn rule_out(&mut self, _sat: &Sat, _refuted: Cost, _failures: u32) -> Result<Option<String>> {
-        Ok(None)
-    }
-
-    /// Finds the optimum in a way of the encoding's own, in place of trying bounds. It is called
-    /// only if the static bound leaves the puzzle open.
-    fn minimise(&mut self, _sat: &Sat) -> Result<Option<Verdict<S>>> {
         Ok(None)
     }
 

@@ -7,11 +7,12 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::{
-    ChoiceSearch, Choices, Classes, Deductions, Encoding, Explanation, Optimality, Puzzle, Request,
-    Sampler, Settled, Solution, States, StaticBound, Verdict, unsupported,
+    ChoiceSearch, Choices, Classes, Deductions, Encoding, Explanation, GraphSummary, Leg, Move,
+    Optimality, Puzzle, Request, Sampler, Settled, Solution, StateGraph, States, StaticBound,
+    Verdict, unsupported,
 };
 use crate::sat::{Facts, Formula, Lit, Model, Sat};
-use crate::{Budget, Cost, Cube, Locks, Result, Rules, Source, Strategy, Style};
+use crate::{Budget, Cost, Cube, Locks, Result, Rules, Source, Style};
 
 /// A puzzle of any kind that several threads and jobs may hold.
 pub(crate) type SharedPuzzle = Arc<dyn AnyPuzzle>;
@@ -60,6 +61,9 @@ any_puzzle! {
     }
     fn encoding(&self, name: &str, budget: &Budget) -> Result<Box<AnyEncoding<'_>>> {
         Ok(Box::new(Erased(Puzzle::encoding(self, name, budget)?)))
+    }
+    fn graph(&self, budget: &Budget) -> Result<Option<Box<dyn StateGraph<Solution> + '_>>> {
+        Ok(Puzzle::graph(self, budget)?.map(|graph| Box::new(Erased(graph)) as _))
     }
     fn decode(&self, facts: &Facts) -> Result<Solution> {
         Puzzle::decode(self, facts).map(Solution::new)
@@ -111,7 +115,7 @@ pub(crate) fn with_typed<P: Puzzle>(
     }
 }
 
-/// Gives an encoding, or choices, a [`Solution`] in place of the type `S`.
+/// Gives an encoding, a graph or choices a [`Solution`] in place of the type `S`.
 struct Erased<T>(T);
 
 impl<S: serde::Serialize + Any + Send + Sync> Encoding<Solution>
@@ -137,8 +141,8 @@ impl<S: serde::Serialize + Any + Send + Sync> Encoding<Solution>
         self.0.refine(model, formula)
     }
 
-    fn strategy(&mut self, sat: &Sat) -> Result<Strategy> {
-        self.0.strategy(sat)
+    fn is_lazy(&self) -> bool {
+        self.0.is_lazy()
     }
 
     fn static_bound(&mut self) -> Result<StaticBound> {
@@ -157,12 +161,48 @@ impl<S: serde::Serialize + Any + Send + Sync> Encoding<Solution>
         self.0.rule_out(sat, refuted, failures)
     }
 
-    fn minimise(&mut self, sat: &Sat) -> Result<Option<Verdict<Solution>>> {
-        Ok(self.0.minimise(sat)?.map(|verdict| verdict.map(Solution::new)))
-    }
-
     fn decide(&mut self, sat: &Sat) -> Result<Option<Verdict<Solution>>> {
         Ok(self.0.decide(sat)?.map(|verdict| verdict.map(Solution::new)))
+    }
+}
+
+impl<S: serde::Serialize + Any + Send + Sync> StateGraph<Solution>
+    for Erased<Box<dyn StateGraph<S> + '_>>
+{
+    fn summary(&self) -> GraphSummary {
+        self.0.summary()
+    }
+
+    fn moves_into(&self, state: usize, moves: &mut Vec<Move>) {
+        self.0.moves_into(state, moves);
+    }
+
+    fn moves_from(&self, state: usize, moves: &mut Vec<Move>) {
+        self.0.moves_from(state, moves);
+    }
+
+    fn relaxed_moves_from(&self, place: usize, moves: &mut Vec<Move>) {
+        self.0.relaxed_moves_from(place, moves);
+    }
+
+    fn distances(&self, leg: Leg, place: usize) -> (Cost, Cost) {
+        self.0.distances(leg, place)
+    }
+
+    fn keep_open(&self, time: Cost, states: &mut Vec<usize>) {
+        self.0.keep_open(time, states);
+    }
+
+    fn fact(&self, leg: usize, state: usize, cost: Cost, numbers: &mut Vec<i64>) {
+        self.0.fact(leg, state, cost, numbers);
+    }
+
+    fn solution(&self, states: &[usize]) -> Solution {
+        Solution::new(self.0.solution(states))
+    }
+
+    fn no_route(&self, leg: Leg) -> String {
+        self.0.no_route(leg)
     }
 }
 

@@ -13,5 +13,6 @@ mod hints;
 mod layers;
 mod reachability;
 mod requests;
+mod routes;
 mod valves;
 mod valves_search;

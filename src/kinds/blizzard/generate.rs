@@ -27,7 +27,7 @@ pub(super) fn valley(recipe: &Recipe, trips: usize, budget: &Budget) -> Result<V
     let mut stormy_percent = STORMY_PERCENT;
     loop {
         let valley = there_and_back(shape, stormy_percent, &mut random);
-        if search::quickest_route(&valley, budget)?.0.is_ok() {
+        if search::quickest_route(&valley, budget).0.solution()?.is_some() {
             return Ok(Valley { trips, ..valley });
         }
         stormy_percent = stormy_percent.saturating_sub(2);

@@ -3,19 +3,18 @@
 mod check;
 mod decode;
 mod draw;
-mod encode;
 mod generate;
+mod graph;
 mod parse;
 mod rules;
 mod search;
+mod textbook;
 mod valley;
 
 pub(crate) use valley::Valley;
 
 use crate::grid::Route;
-use crate::puzzle::{
-    Encoding, EncodingKind, Likeness, Optimality, ProvedBy, Puzzle, States, Verdict,
-};
+use crate::puzzle::{Encoding, Likeness, Optimality, Puzzle, StateGraph, States, Verdict};
 use crate::sat::Facts;
 use crate::{Budget, Cost, Recipe, Result, Rule, Rules, Source, Style};
 
@@ -50,12 +49,12 @@ impl Puzzle for Valley {
         check::replay(self, &route.path).map(Some)
     }
 
-    fn encoding(&self, name: &str, budget: &Budget) -> Result<Box<dyn Encoding<Route> + '_>> {
-        let kind = EncodingKind::named(name).unwrap_or_default();
-        Ok(match kind {
-            EncodingKind::Textbook => Box::new(encode::Textbook::new(self)),
-            _ => Box::new(encode::Tuned::new(self, kind, budget)),
-        })
+    fn graph(&self, _: &Budget) -> Result<Option<Box<dyn StateGraph<Route> + '_>>> {
+        Ok(Some(Box::new(graph::Cells(self))))
+    }
+
+    fn encoding(&self, _: &str, _: &Budget) -> Result<Box<dyn Encoding<Route> + '_>> {
+        Ok(Box::new(textbook::Textbook { valley: self }))
     }
 
     fn decode(&self, facts: &Facts) -> Result<Route> {
@@ -63,15 +62,7 @@ impl Puzzle for Valley {
     }
 
     fn search(&self, budget: &Budget) -> Result<(Verdict<Route>, u64)> {
-        let (outcome, states) = search::quickest_route(self, budget)?;
-        let verdict = match outcome {
-            Ok(path) => {
-                let minutes = path.len() as Cost - 1;
-                Verdict::Optimal(Route { path }, minutes, ProvedBy::Search)
-            }
-            Err(trip) => Verdict::Unsolvable(self.cut_off(trip), ProvedBy::Search),
-        };
-        Ok((verdict, states))
+        Ok(search::quickest_route(self, budget))
     }
 
     fn states(&self) -> Option<Box<dyn States + '_>> {

@@ -70,9 +70,9 @@ impl Valley {
         arrivals
     }
 
-    /// Why there is no route, when this trip cannot be made.
-    pub(super) fn cut_off(&self, trip: Trip) -> String {
-        let way = if trip.to == self.exit { "to the exit" } else { "back to the entrance" };
+    /// Why there is no route, when the trip to this gap cannot be made.
+    pub(super) fn cut_off(&self, gap: Cell) -> String {
+        let way = if gap == self.exit { "to the exit" } else { "back to the entrance" };
         format!("the blizzards block every way {way}, however long the walker waits")
     }
 }

@@ -29,14 +29,14 @@ pub(super) fn replay(city: &City, path: &[Cell]) -> Result<Cost> {
         if heading.is_some_and(|heading| heading != direction) {
             if run < min_run {
                 return broken(format!(
-                    "turns at {from} after a run of {run}, but --min-run is {min_run}"
+                    "turns at {from} after a run of {run}, but `min_run` is {min_run}"
                 ));
             }
             run = 0;
         }
         (heat, heading, run) = (heat + Cost::from(loss), Some(direction), run + 1);
         if run > max_run {
-            return broken(format!("reaches {to} in a run of {run}, but --max-run is {max_run}"));
+            return broken(format!("reaches {to} in a run of {run}, but `max_run` is {max_run}"));
         }
     }
     let (last, goal) = (path[path.len() - 1], city.goal());
@@ -47,7 +47,7 @@ pub(super) fn replay(city: &City, path: &[Cell]) -> Result<Cost> {
     }
     if heading.is_some() && run < min_run {
         return Err(Error::wrong(format!(
-            "the route stops after a run of {run}, but --min-run is {min_run}"
+            "the route stops after a run of {run}, but `min_run` is {min_run}"
         )));
     }
     Ok(heat)

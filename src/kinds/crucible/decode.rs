@@ -3,53 +3,45 @@
 
 use rustc_hash::FxHashSet;
 
-use super::city::{Axis, City, START, route_through};
-use super::stop::Stop;
+use super::city::{City, route_through};
+use super::graph::{fact, runs_into};
 use crate::grid::Route;
 use crate::sat::Facts;
 use crate::{Cost, Error, Result};
 
 pub(super) fn route(city: &City, facts: &Facts) -> Result<Route> {
-    if facts.has("position") {
-        let mut route = Route::from_positions(facts.all("position"))?;
-        // The steps after the arrival rest on the goal.
-        route.path.dedup();
-        return Ok(route);
+    if !facts.has("position") {
+        return backwards(city, facts);
     }
-    let numbers = |stop: Stop| [stop.block.row.into(), stop.block.column.into(), stop.axis as i64];
-    let arrivals = Axis::BOTH.into_iter().filter_map(|axis| {
-        let stop = Stop { block: city.goal(), axis };
-        Some((stop, Cost::try_from(facts.values("at", &numbers(stop)).next()?).ok()?))
-    });
-    let (last, heat) = arrivals
-        .min_by_key(|&(_, heat)| heat)
-        .ok_or_else(|| Error::wrong("the model never has the crucible on the goal"))?;
-    backwards(city, last, heat, |stop, heat| {
-        let [row, column, axis] = numbers(stop);
-        facts.holds("at", &[row, column, axis, heat as i64])
-    })
+    let mut route = Route::from_positions(facts.all("position"))?;
+    // The steps after the arrival rest on the goal.
+    route.path.dedup();
+    Ok(route)
 }
 
-/// The route to `last` that loses exactly `heat`, through stops and heats that the model `holds`.
+/// Follows true `at` facts back from the coolest arrival.
 ///
 /// The formula merges stops on a loop that costs nothing, so a model need not say how to get round
 /// it. Runs that cost nothing are therefore followed without asking, depth first.
-pub(super) fn backwards(
-    city: &City,
-    last: Stop,
-    heat: Cost,
-    holds: impl Fn(Stop, Cost) -> bool,
-) -> Result<Route> {
-    let mut trail = vec![(last, heat)];
-    let mut tried = FxHashSet::from_iter([(last, heat)]);
-    while let Some(&(stop, heat)) = trail.last() {
-        if stop.block == START && heat == 0 {
-            return Ok(route_through(trail.iter().rev().map(|(stop, _)| stop.block)));
+fn backwards(city: &City, facts: &Facts) -> Result<Route> {
+    let (shape, goal) = (city.loss.shape, city.loss.shape.index(city.goal()));
+    let arrivals = [2 * goal, 2 * goal + 1].into_iter().filter_map(|stop| {
+        let heat = facts.values("at", &fact(city, stop, 0)[..3]).next()?;
+        Some((Cost::try_from(heat).ok()?, stop))
+    });
+    let Some(last) = arrivals.min() else {
+        return Err(Error::wrong("the model never has the crucible on the goal"));
+    };
+    let (mut trail, mut tried, mut runs) = (vec![last], FxHashSet::from_iter([last]), Vec::new());
+    while let Some(&(heat, stop)) = trail.last() {
+        if (heat, stop / 2) == (0, 0) {
+            return Ok(route_through(trail.iter().rev().map(|(_, stop)| shape.cell(stop / 2))));
         }
-        let earlier = stop.runs_into(city).find_map(|(origin, lost)| {
-            let before = heat.checked_sub(lost.into())?;
-            ((lost == 0 || holds(origin, before)) && tried.insert((origin, before)))
-                .then_some((origin, before))
+        runs_into(city, stop, &mut runs);
+        let earlier = runs.drain(..).find_map(|run| {
+            let before = heat.checked_sub(run.cost)?;
+            let holds = run.cost == 0 || facts.holds("at", &fact(city, run.end, before));
+            (holds && tried.insert((before, run.end))).then_some((before, run.end))
         });
         match earlier {
             Some(earlier) => trail.push(earlier),
@@ -57,6 +49,7 @@ pub(super) fn backwards(
         }
     }
     Err(Error::wrong(format!(
-        "the model reaches the goal with {heat} heat lost, but by no runs from the start"
+        "the model reaches the goal with {} heat lost, but by no runs from the start",
+        last.0
     )))
 }

@@ -21,13 +21,13 @@ pub(super) fn city(recipe: &Recipe, runs: RangeInclusive<u64>, budget: &Budget) 
     budget.reserve(4 * shape.area() as u64, "the map")?;
     let mut random = Random::new(recipe.seed);
     let city = City { loss: Grid::from_fn(shape, |block| loss(block, shape, &mut random)), runs };
-    match (search::coolest_route(&city, budget)?.0.is_some(), solvable) {
+    match (search::coolest_route(&city, budget).0.solution()?.is_some(), solvable) {
         (false, true) => Err(Error::input(format!(
-            "{}, whatever its digits; change --size or the rules, or ask for --unsolvable",
+            "{}, whatever its digits; change `size` or the rules, or ask for `unsolvable`",
             city.out_of_reach()
         ))),
         (true, false) => Err(Error::input(format!(
-            "every {shape} map has a route with runs of {}, whatever its digits; leave out --size \
+            "every {shape} map has a route with runs of {}, whatever its digits; leave out `size` \
              to get one that has none",
             city.run_rule()
         ))),

@@ -4,21 +4,19 @@ mod check;
 mod city;
 mod decode;
 mod draw;
-mod encode;
 mod generate;
+mod graph;
 mod parse;
 mod rules;
 mod search;
-mod stop;
+mod textbook;
 
 use std::ops::RangeInclusive;
 
 pub(crate) use city::City;
 
 use crate::grid::Route;
-use crate::puzzle::{
-    Encoding, EncodingKind, Likeness, Optimality, ProvedBy, Puzzle, States, Verdict,
-};
+use crate::puzzle::{Encoding, Likeness, Optimality, Puzzle, StateGraph, States, Verdict};
 use crate::sat::Facts;
 use crate::{Budget, Cost, Error, Recipe, Result, Rule, Rules, Source, Style};
 
@@ -65,12 +63,12 @@ impl Puzzle for City {
         check::replay(self, &route.path).map(Some)
     }
 
-    fn encoding(&self, name: &str, budget: &Budget) -> Result<Box<dyn Encoding<Route> + '_>> {
-        let kind = EncodingKind::named(name).unwrap_or_default();
-        Ok(match kind {
-            EncodingKind::Textbook => Box::new(encode::Textbook::new(self, budget)?),
-            _ => Box::new(encode::Tuned::new(self, kind, budget)?),
-        })
+    fn graph(&self, budget: &Budget) -> Result<Option<Box<dyn StateGraph<Route> + '_>>> {
+        Ok(Some(Box::new(graph::Stops::new(self, budget)?)))
+    }
+
+    fn encoding(&self, _: &str, budget: &Budget) -> Result<Box<dyn Encoding<Route> + '_>> {
+        Ok(Box::new(textbook::Textbook::new(self, budget)?))
     }
 
     fn decode(&self, facts: &Facts) -> Result<Route> {
@@ -78,12 +76,7 @@ impl Puzzle for City {
     }
 
     fn search(&self, budget: &Budget) -> Result<(Verdict<Route>, u64)> {
-        let (best, states) = search::coolest_route(self, budget)?;
-        let verdict = match best {
-            Some((route, heat)) => Verdict::Optimal(route, heat, ProvedBy::Search),
-            None => Verdict::Unsolvable(self.out_of_reach(), ProvedBy::Search),
-        };
-        Ok((verdict, states))
+        Ok(search::coolest_route(self, budget))
     }
 
     fn states(&self) -> Option<Box<dyn States + '_>> {

@@ -66,7 +66,7 @@ fn a_formula_that_cannot_fit_is_refused_and_slices_solve_it() {
     let (valley, bytes) = (generated(60, 20, 1), 2 << 20);
     let refused = solve_in(&valley, "whole", bytes);
     assert_eq!((refused.cause, refused.strategy), (Some(Cause::Memory), Some(Strategy::Whole)));
-    assert!(refused.reason.unwrap().contains("try --encoding slices"));
+    assert!(refused.reason.unwrap().contains("try `encoding=slices`"));
     let by_slices = solve_in(&valley, "tuned", bytes);
     assert_eq!(by_slices.strategy, Some(Strategy::Slices));
     assert!(by_slices.cost >= refused.lower_bound && refused.lower_bound > Some(80));

@@ -64,8 +64,8 @@ fn bad_files_are_refused_with_line_column_and_cause() {
 
 #[test]
 fn impossible_rules_and_oversized_maps_are_refused() {
-    assert!(try_read(CITY, &runs(0, 3)).unwrap_err().message().contains("--min-run is 0"));
-    assert!(try_read(CITY, &runs(4, 3)).unwrap_err().message().contains("more than --max-run, 3"));
+    assert!(try_read(CITY, &runs(0, 3)).unwrap_err().message().contains("`min_run` is 0"));
+    assert!(try_read(CITY, &runs(4, 3)).unwrap_err().message().contains("more than `max_run`, 3"));
     for text in ["1".repeat(100_001), "1\n".repeat(100_001)] {
         let error = try_read(&text, &Rules::new()).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Limit);

@@ -31,8 +31,8 @@ fn the_checker_names_the_first_broken_rule() {
         (json!([[0, 0], [0, 0]]), "no neighbour"),
         (json!([[0, 0], [-1, 0]]), "leaves the map"),
         (json!([[0, 0], [0, 1], [0, 2], [0, 1]]), "at step 3 the route reverses at [0, 2]"),
-        (json!([[0, 0], [0, 1], [1, 1]]), "turns at [0, 1] after a run of 1, but --min-run is 2"),
-        (json!([[0, 0], [0, 1], [0, 2], [0, 3], [0, 4]]), "in a run of 4, but --max-run is 3"),
+        (json!([[0, 0], [0, 1], [1, 1]]), "turns at [0, 1] after a run of 1, but `min_run` is 2"),
+        (json!([[0, 0], [0, 1], [0, 2], [0, 3], [0, 4]]), "in a run of 4, but `max_run` is 3"),
         (json!([[0, 0], [0, 1], [0, 2]]), "ends at [0, 2], not at the bottom right block [3, 4]"),
         (
             json!([[0, 0], [0, 1], [0, 2], [0, 3], [1, 3], [2, 3], [3, 3], [3, 4]]),

@@ -43,6 +43,6 @@ fn a_formula_that_cannot_fit_is_refused_and_slices_solve_it() {
     let (map, bytes) = (uneven(70), 8 << 20);
     let refused = solve_in(&map, "whole", bytes);
     assert_eq!(refused.cause, Some(Cause::Memory));
-    assert!(refused.reason.unwrap().contains("try --encoding slices"));
+    assert!(refused.reason.unwrap().contains("try `encoding=slices`"));
     assert!(solve_in(&map, "slices", bytes).cost >= refused.lower_bound);
 }

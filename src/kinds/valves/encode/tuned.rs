@@ -8,13 +8,13 @@
 use super::network::{Network, Water};
 use super::repair::{Outcome, Repair};
 use super::spins::SpinLits;
+use crate::Result;
 use crate::kinds::valves::arms::{spare_arms, too_few_arms};
 use crate::kinds::valves::flow::{FlowGraph, Step};
 use crate::kinds::valves::maze::{Exit, Maze, Setting};
 use crate::kinds::valves::wet;
 use crate::puzzle::{Encoding, ProvedBy, Request, StaticBound, Verdict, find_model, load};
 use crate::sat::{Formula, Lit, Model, Sat, Unary};
-use crate::{Result, Strategy};
 
 /// With more arms to spare, counting them propagates too little to pay for itself.
 const MOST_SPARE_ARMS: i64 = 4;
@@ -209,8 +209,8 @@ impl Encoding<Setting> for Tuned<'_> {
         Ok(waters.iter().any(|water| water.reach.refine(model, formula)))
     }
 
-    fn strategy(&mut self, sat: &Sat) -> Result<Strategy> {
-        Ok(if sat.is_incremental() { Strategy::Lazy } else { Strategy::Whole })
+    fn is_lazy(&self) -> bool {
+        true
     }
 
     fn static_bound(&mut self) -> Result<StaticBound> {

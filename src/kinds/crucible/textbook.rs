@@ -4,17 +4,14 @@
 //! `heading[step, direction]` says that this step goes that way, and `rests[step]` that the route
 //! is over. `loss[step]` and `spent[step]` are the heat of this step and of all so far, in unary.
 
-use super::bounds::Bounds;
-use super::closure;
-use super::graph::Runs;
-use crate::engine::optimise::solvable_within;
+use super::city::{City, MOST_LOSS, START};
+use super::graph::Bounds;
 use crate::grid::{Direction, Grid, Route};
-use crate::kinds::crucible::city::{City, MOST_LOSS, START};
 use crate::puzzle::{Encoding, Request, StaticBound};
-use crate::sat::{Formula, Lit, Sat, Unary};
-use crate::{Budget, Cost, Result, Strategy};
+use crate::sat::{Formula, Lit, Unary};
+use crate::{Budget, Cost, Result};
 
-pub(crate) struct Textbook<'a> {
+pub(super) struct Textbook<'a> {
     city: &'a City,
     bounds: Bounds,
     /// The least that a block costs, of those that cost anything.
@@ -25,13 +22,13 @@ pub(crate) struct Textbook<'a> {
 
 /// What one step does: exactly one of these is true.
 #[derive(Clone, Copy)]
-struct Move {
+struct Step {
     step: u64,
     heading: [Lit; 4],
     rests: Lit,
 }
 
-impl Move {
+impl Step {
     fn goes(self, direction: Direction) -> Lit {
         self.heading[direction as usize]
     }
@@ -48,7 +45,7 @@ impl Encoding<Route> for Textbook<'_> {
         formula: &mut Formula,
         bound: Cost,
     ) -> Result<Vec<(Lit, Cost)>> {
-        let (city, bound) = (self.city, self.city.heat_limit(bound));
+        let (city, bound) = (self.city, bound.min(self.city.horizon()));
         let (steps, blocks) = (self.steps_within(bound), city.loss.shape.area() as u64);
         let literals_per_step = 25 * blocks + 60 * bound + 16 * city.run_limits().1 as u64;
         formula.expect(
@@ -80,25 +77,16 @@ impl Encoding<Route> for Textbook<'_> {
     }
 
     fn static_bound(&mut self) -> Result<StaticBound> {
-        Ok(StaticBound::AtLeast(self.bounds.least_heat()))
-    }
-
-    fn rule_out(&mut self, sat: &Sat, refuted: Cost, failures: u32) -> Result<Option<String>> {
-        match failures {
-            1 => closure::rule_out(self.city, &Runs::new(self.city, sat.budget())?, sat),
-            _ => solvable_within(self.city.heat_limit(Cost::MAX), refuted),
-        }
+        Ok(StaticBound::AtLeast(self.bounds.ahead[START]))
     }
 }
 
 impl<'a> Textbook<'a> {
     pub fn new(city: &'a City, budget: &Budget) -> Result<Self> {
-        budget.follows(Strategy::Whole);
         let toll = city.loss.values.iter().copied().filter(|&loss| loss > 0).min().unwrap_or(1);
         let loss = Grid::from_fn(city.loss.shape, |block| city.loss[block].saturating_sub(toll));
-        let beyond_tolls =
-            Bounds::new(&City { loss, runs: city.runs.clone() }, budget)?.least_heat();
-        Ok(Self { city, bounds: Bounds::new(city, budget)?, toll, beyond_tolls })
+        let beyond_tolls = Bounds::new(&loss, budget)?.ahead[START];
+        Ok(Self { city, bounds: Bounds::new(&city.loss, budget)?, toll, beyond_tolls })
     }
 
     /// Enough steps for a best route within the bound. Heat limits those onto blocks that cost
@@ -121,11 +109,11 @@ impl<'a> Textbook<'a> {
         blocks
     }
 
-    fn choose_one_move(&self, formula: &mut Formula, step: u64) -> Move {
+    fn choose_one_move(&self, formula: &mut Formula, step: u64) -> Step {
         let heading =
             formula.family("heading(step, direction)", "this step goes up, right, down or left");
         let rests = formula.family("rests(step)", "the route is over before this step");
-        let choice = Move {
+        let choice = Step {
             step,
             heading: Direction::ALL
                 .map(|way| formula.named(heading, format_args!("{step}, {way:?}"))),
@@ -139,7 +127,7 @@ impl<'a> Textbook<'a> {
     fn follow_the_move(
         &self,
         formula: &mut Formula,
-        choice: Move,
+        choice: Step,
         before: &Grid<Lit>,
         now: &Grid<Lit>,
     ) {
@@ -158,7 +146,7 @@ impl<'a> Textbook<'a> {
     fn add_up_heat(
         &self,
         formula: &mut Formula,
-        choice: Move,
+        choice: Step,
         now: &Grid<Lit>,
         spent: &Unary,
         bound: Cost,
@@ -195,19 +183,19 @@ impl<'a> Textbook<'a> {
         }
     }
 
-    fn rest_only_at_the_end(&self, formula: &mut Formula, moves: &[Move]) {
+    fn rest_only_at_the_end(&self, formula: &mut Formula, moves: &[Step]) {
         formula.rule("rest_only_at_the_end");
         moves.windows(2).for_each(|pair| formula.implies([pair[0].rests], [pair[1].rests]));
     }
 
-    fn never_reverse(&self, formula: &mut Formula, moves: &[Move], direction: Direction) {
+    fn never_reverse(&self, formula: &mut Formula, moves: &[Step], direction: Direction) {
         formula.rule("never_reverse");
         for pair in moves.windows(2) {
             formula.clause([!pair[0].goes(direction), !pair[1].goes(direction.reversed())]);
         }
     }
 
-    fn keep_runs_within_limits(&self, formula: &mut Formula, moves: &[Move], direction: Direction) {
+    fn keep_runs_within_limits(&self, formula: &mut Formula, moves: &[Step], direction: Direction) {
         let (min_run, max_run) = self.city.run_limits();
         formula.rule("keep_runs_within_limits");
         for too_many in moves.windows(max_run + 1) {

@@ -3,18 +3,18 @@
 //! `position[minute, cell]` says that the walker is on that cell, for every cell that is no wall.
 //! `crossed[minute, trip]` says that this trip is over by that minute.
 
-use super::closure;
-use super::weather::{Layer, Minute, Weather};
-use crate::engine::optimise::solvable_within;
-use crate::grid::Route;
-use crate::kinds::blizzard::valley::Valley;
+use super::graph::calm_at;
+use super::valley::Valley;
+use crate::grid::{Grid, Route};
 use crate::puzzle::{Encoding, Request, StaticBound};
-use crate::sat::{Formula, Lit, Sat};
+use crate::sat::{Formula, Lit};
 use crate::{Cost, Result};
 
-pub(crate) struct Textbook<'a> {
-    valley: &'a Valley,
-    known_solvable: bool,
+/// A literal for each cell at one minute.
+type Layer = Grid<Lit>;
+
+pub(super) struct Textbook<'a> {
+    pub valley: &'a Valley,
 }
 
 impl Encoding<Route> for Textbook<'_> {
@@ -29,7 +29,7 @@ impl Encoding<Route> for Textbook<'_> {
         bound: Cost,
     ) -> Result<Vec<(Lit, Cost)>> {
         let valley = self.valley;
-        let horizon = valley.horizon(bound);
+        let horizon = bound.min(valley.horizon());
         let per_minute = 2 * (valley.inside().area() + 2) + valley.trips;
         let variables = horizon.saturating_add(1).saturating_mul(per_minute as u64);
         formula.expect(variables, variables.saturating_mul(7))?;
@@ -55,25 +55,10 @@ impl Encoding<Route> for Textbook<'_> {
     fn static_bound(&mut self) -> Result<StaticBound> {
         Ok(StaticBound::AtLeast(self.valley.least_minutes()))
     }
-
-    fn rule_out(&mut self, sat: &Sat, refuted: Cost, _failures: u32) -> Result<Option<String>> {
-        // From here on, the Horn formula is no larger than the one just refuted.
-        if self.known_solvable {
-            return solvable_within(self.valley.horizon(Cost::MAX), refuted);
-        } else if refuted < self.valley.period() as u64 / 4 {
-            return Ok(None);
-        }
-        self.known_solvable = true;
-        closure::rule_out(self.valley, sat)
-    }
 }
 
-impl<'a> Textbook<'a> {
-    pub fn new(valley: &'a Valley) -> Self {
-        Self { valley, known_solvable: false }
-    }
-
-    fn stand_in_one_place(&self, formula: &mut Formula, minute: Minute) -> Layer {
+impl Textbook<'_> {
+    fn stand_in_one_place(&self, formula: &mut Formula, minute: Cost) -> Layer {
         let position = formula
             .family("position(minute, row, column)", "the walker is on this cell at this minute");
         let layer = Layer::from_fn(self.valley.map.shape, |cell| match self.valley.is_open(cell) {
@@ -88,14 +73,15 @@ impl<'a> Textbook<'a> {
     fn step_or_wait(&self, formula: &mut Formula, before: &Layer, now: &Layer) {
         formula.rule("step_or_wait");
         for cell in before.shape.cells() {
-            formula.implies([before[cell]], now.around(cell));
+            let near = cell.within_a_step().into_iter().filter_map(|near| now.get(near).copied());
+            formula.implies([before[cell]], near);
         }
     }
 
-    fn stay_out_of_blizzards(&self, formula: &mut Formula, now: &Layer, minute: Minute) {
+    fn stay_out_of_blizzards(&self, formula: &mut Formula, now: &Layer, minute: Cost) {
         formula.rule("stay_out_of_blizzards");
-        let weather = Weather::at(minute, self.valley);
-        for cell in now.shape.cells().filter(|&cell| !weather.is_calm(cell)) {
+        let is_calm = calm_at(self.valley, minute);
+        for cell in now.shape.cells().filter(|&cell| !is_calm(cell)) {
             formula.clause([!now[cell]]);
         }
     }
@@ -106,7 +92,7 @@ impl<'a> Textbook<'a> {
         formula: &mut Formula,
         already: &[Lit],
         now: &Layer,
-        minute: Minute,
+        minute: Cost,
     ) -> Vec<Lit> {
         let family = formula.family("crossed(minute, trip)", "this trip is over by this minute");
         formula.rule("count_trips");
