@@ -1,7 +1,6 @@
 //! The text of one input file.
 
 use std::fmt::Display;
-use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 use std::sync::Mutex;
@@ -13,6 +12,7 @@ use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
 use crate::base::lock;
+use crate::os::{file_length, open_file};
 use crate::plain;
 use crate::{Error, Location, Result};
 
@@ -103,8 +103,8 @@ impl Source {
     /// Reads the file at `path`, as [`read`](Self::read) does.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let name = path.as_ref().display().to_string();
-        let file = File::open(path).map_err(|cause| Error::reading(&name, &cause))?;
-        Self::check_size(&name, file.metadata().map_or(0, |file| file.len()))?;
+        let file = open_file(path.as_ref()).map_err(|cause| Error::reading(&name, &cause))?;
+        Self::check_size(&name, file_length(path.as_ref()))?;
         Self::read(&name, file)
     }
 
