@@ -27,6 +27,8 @@ pub mod os;
 
 pub mod input;
 
+pub mod condition;
+
 mod grid;
 
 pub mod picture;
@@ -63,6 +65,7 @@ pub use base::recipe::{Recipe, Solutions};
 pub use base::rule::{Rule, RuleKind};
 pub use base::rules::Rules;
 pub use base::strategy::Strategy;
+pub use condition::Conditions;
 pub use input::{Line, Source};
 pub use job::{
     Basis, BenchmarkSet, Certificate, ChoiceNames, Cnf, Count, CountReport, Engine, Export,

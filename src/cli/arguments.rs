@@ -125,6 +125,37 @@ impl Method {
     }
 }
 
+/// Conditions on the solutions.
+#[derive(Args, Clone)]
+pub struct Where {
+    /// Take only solutions that meet this, such as 'visits(4, 1) and not visits(2, 3)'; may be repeated
+    #[arg(long = "where", value_name = "CONDITION")]
+    pub conditions: Vec<String>,
+    /// Read more conditions from this file, one to a line
+    #[arg(long = "where-file", value_name = "F")]
+    pub condition_files: Vec<PathBuf>,
+}
+
+impl Where {
+    /// The name and text of each file. Standard input may be taken by one of the `puzzles`.
+    pub fn read_files(&self, puzzles: &[PathBuf]) -> Result<Vec<(String, String)>> {
+        let mut files = Vec::new();
+        for path in &self.condition_files {
+            puzzles.iter().try_for_each(|puzzle| refuse_two_standard_inputs(puzzle, path))?;
+            let source = LocalPath(path.clone()).read(None)?;
+            files.push((source.name().to_owned(), source.text().to_owned()));
+        }
+        Ok(files)
+    }
+
+    /// `setup` with these conditions on the puzzle in `input`.
+    pub fn added_to(&self, mut setup: Setup, input: &Input) -> Result<Setup> {
+        setup.conditions.clone_from(&self.conditions);
+        setup.condition_files = self.read_files(std::slice::from_ref(&input.file))?;
+        Ok(setup)
+    }
+}
+
 /// All that a command asks of a puzzle's solutions: which puzzle, which of them, how, and within
 /// which limits.
 #[derive(Args, Clone)]
@@ -132,6 +163,8 @@ pub struct Question {
     /// Hold valves or dials, by name or counted from 0, at these values, such as 3=1,7=0
     #[arg(long, value_name = "LIST")]
     lock: Vec<String>,
+    #[command(flatten)]
+    conditions: Where,
     #[command(flatten)]
     pub input: Input,
     #[command(flatten)]
@@ -141,14 +174,14 @@ pub struct Question {
 }
 
 impl Question {
-    pub fn session(&self) -> Session {
+    pub fn session(&self) -> Result<Session> {
         self.session_under(Supervisor::new(self.limits))
     }
 
-    pub fn session_under(&self, supervisor: Supervisor) -> Session {
-        let mut setup = self.method.setup();
+    pub fn session_under(&self, supervisor: Supervisor) -> Result<Session> {
+        let mut setup = self.conditions.added_to(self.method.setup(), &self.input)?;
         setup.locks = self.lock.join(",");
-        self.input.session(setup, supervisor)
+        Ok(self.input.session(setup, supervisor))
     }
 }
 

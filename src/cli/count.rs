@@ -62,7 +62,7 @@ impl Count {
         if self.estimate {
             supervisor = supervisor.with_grace(TO_SUM_UP);
         }
-        let session = self.question.session_under(supervisor);
+        let session = self.question.session_under(supervisor)?;
         let job = CountJob { scope, estimate: self.estimate.then(|| self.scope.sampling()) };
         let mut report = match session.load() {
             Ok(_) => {

@@ -13,7 +13,7 @@ use puzzlesat::scratch::{PendingFile, check_output};
 use puzzlesat::{Cost, Error, ExportFormat, Exported, Projection, Result};
 
 use super::Exit;
-use super::arguments::{Input, Limits, Method};
+use super::arguments::{Input, Limits, Method, Where};
 use super::console::stdout::WholeLines;
 use super::console::{self, grouped};
 use super::supervisor::Supervisor;
@@ -69,6 +69,8 @@ pub struct Export {
     #[arg(short, long, value_name = "F")]
     output: Option<PathBuf>,
     #[command(flatten)]
+    conditions: Where,
+    #[command(flatten)]
     input: Input,
     #[command(flatten)]
     method: Method,
@@ -80,7 +82,8 @@ impl Export {
     pub fn run(self) -> Result<Exit> {
         let output = self.output.filter(|path| !console::is_standard_stream(path));
         output.iter().try_for_each(|path| check_output(path, &[&self.input.file]))?;
-        let session = self.input.session(self.method.setup(), Supervisor::new(self.limits));
+        let setup = self.conditions.added_to(self.method.setup(), &self.input)?;
+        let session = self.input.session(setup, Supervisor::new(self.limits));
         session.load()?;
         let mut what = puzzlesat::Export::default();
         (what.bound, what.twin, what.readable) = (self.bound, self.twin, self.readable);

@@ -36,7 +36,7 @@ impl Hint {
     pub fn run(self) -> Result<Exit> {
         let supervisor = Supervisor::new(self.question.limits);
         let supervisor = if self.all { supervisor.for_streaming() } else { supervisor };
-        let session = self.question.session_under(supervisor);
+        let session = self.question.session_under(supervisor)?;
         session.load()?;
         if self.all {
             return session.run(move |context| self.print_all(context));

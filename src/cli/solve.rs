@@ -47,7 +47,7 @@ impl Solve {
         }
         let file = &self.question.input.file;
         self.svg.iter().try_for_each(|path| check_picture(path, &[file]))?;
-        let (session, job) = (self.question.session(), SolveJob::with_runs(self.runs));
+        let (session, job) = (self.question.session()?, SolveJob::with_runs(self.runs));
         if let Err(error) = session.load() {
             if self.json && error.kind() == ErrorKind::Limit {
                 answer::print_json(job.stopped(session.context(), error.clone())?)?;

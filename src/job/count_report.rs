@@ -27,6 +27,9 @@ pub struct CountReport {
     /// The choices that were held. All else is about the solutions that keep them.
     #[serde(skip_serializing_if = "Locks::is_empty")]
     pub locks: Locks,
+    /// The conditions. All else is about the solutions that meet them.
+    #[serde(rename = "where", skip_serializing_if = "Vec::is_empty")]
+    pub conditions: Vec<String>,
     /// The number of solutions, or one that they certainly reach.
     #[serde(serialize_with = "decimal")]
     pub count: BigUint,
@@ -105,6 +108,7 @@ impl CountReport {
             shard: (!whole).then(|| scope.shard.to_string()),
             fixed: None,
             locks: Locks::default(),
+            conditions: Vec::new(),
             idle: Vec::new(),
             explanation: None,
             engine: None,

@@ -3,6 +3,7 @@
 mod backbone;
 mod benchmark_set;
 mod cnf;
+mod conditions;
 mod count;
 mod count_report;
 mod decode;
@@ -31,6 +32,7 @@ mod verify;
 
 pub use benchmark_set::BenchmarkSet;
 pub use cnf::Cnf;
+pub(crate) use conditions::sources as condition_sources;
 pub use count::Count;
 pub use count_report::CountReport;
 pub use design::{IdleChoice, Revision};

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::input::json::suggest;
 use crate::puzzle::{AnyChoices, AnyEncoding, AnyPuzzle, EncodingKind, unsupported};
 use crate::sat::{Sat, Solver};
-use crate::{Budget, Error, Locks, Result};
+use crate::{Budget, Conditions, Error, Locks, Result};
 
 /// One of the two independent ways to solve a puzzle.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -50,6 +50,8 @@ pub struct Options {
     pub budget: Budget,
     /// Whether to [preprocess](crate::puzzle::Puzzle::settle) the puzzle before the engine sees it. On by default.
     pub settle: bool,
+    /// Only solutions that meet these count. They must have been read for the same puzzle.
+    pub conditions: Conditions,
     /// Only solutions that keep these count.
     pub locks: Locks,
     /// Whether an outside solver's "no solution" is taken without asking the built-in one too.
@@ -66,6 +68,7 @@ impl Default for Options {
             budget,
             settle: true,
             trusts_solver: false,
+            conditions: Conditions::default(),
             locks,
         }
     }
@@ -100,6 +103,12 @@ impl Options {
     #[must_use]
     pub fn settle(self, settle: bool) -> Self {
         Self { settle, ..self }
+    }
+
+    /// With these conditions.
+    #[must_use]
+    pub fn conditions(self, conditions: Conditions) -> Self {
+        Self { conditions, ..self }
     }
 
     /// With these locks.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::instance::{Instance, choices_of};
-use super::{Options, Shard, locks};
+use super::{Options, Shard, conditions, locks};
 use crate::puzzle::SharedPuzzle;
 use crate::{Cube, Error, Locks, Result};
 
@@ -48,6 +48,7 @@ impl Instance {
     /// Gives nothing if no combination is left for the scope's shard.
     pub(super) fn region(&self, options: &Options, scope: Scope) -> Result<Option<Region>> {
         let (choices, locks) = (choices_of(&*self.puzzle)?, &options.locks);
+        conditions::refuse(&options.conditions, "this engine")?;
         let within = locks::within(&*choices, locks)?;
         if !scope.distinct_flow {
             let order = if scope.shard.is_whole() { Vec::new() } else { choices.split_order() };

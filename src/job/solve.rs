@@ -1,11 +1,11 @@
 //! Solving: run an engine, check what it says, and report.
 
 use super::instance::{Instance, choices_of};
-use super::locks;
 use super::options::Options;
 use super::report::{Report, Status};
 use super::scope::Region;
 use super::verdict::{self, Effort, LOCKED_OUT};
+use super::{conditions, locks};
 use crate::os::Stopwatch;
 use crate::puzzle::{Solution, Verdict};
 use crate::{Cost, Error, Result, machine};
@@ -98,6 +98,11 @@ impl Instance {
             )));
         }
         locks::check(&*self.puzzle, solution, &report.locks)?;
+        conditions::check(
+            &*self.puzzle,
+            solution,
+            &conditions::recorded(&*self.puzzle, &report.conditions)?,
+        )?;
         Ok(cost)
     }
 }

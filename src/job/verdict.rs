@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::Mutex;
 
+use super::conditions;
 use super::instance::choices_of;
 use super::options::Options;
 use super::reduce::{Part, Reduced};
@@ -31,7 +32,11 @@ pub(super) fn reach(
     within: Option<&Cube>,
     effort: &mut Effort,
 ) -> Result<Verdict<Solution>> {
-    let Some(choices) = puzzle.choices() else { return by_engine(puzzle, options, None, effort) };
+    let Some(choices) = puzzle.choices() else {
+        conditions::refuse(&options.conditions, "this engine")?;
+        return by_engine(puzzle, options, None, effort);
+    };
+    conditions::refuse(&options.conditions, "this engine")?;
     let split = options.prefers_small_jobs()?;
     let reduced = Reduced::new(puzzle, options, within.unwrap_or(&choices.all()), split)?;
     if !reduced.is_preprocessed {

@@ -5,8 +5,8 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::{
-    Choices, Deductions, Edits, Encoding, Explanation, Optimality, Settled, StateGraph, States,
-    Verdict, unsupported,
+    Atoms, Choices, Deductions, Edits, Encoding, Explanation, Optimality, Settled, StateGraph,
+    States, Verdict, unsupported,
 };
 use crate::input::Likeness;
 use crate::sat::Facts;
@@ -130,6 +130,11 @@ pub trait Puzzle: Sized + Send + Sync + 'static {
     }
 
     // Capabilities.
+
+    /// For a puzzle whose solutions can be put under conditions.
+    fn atoms(&self) -> Option<Box<dyn Atoms<Self::Solution> + '_>> {
+        None
+    }
 
     /// For a puzzle whose solutions can be listed and counted.
     fn choices(&self) -> Option<Box<dyn Choices<Self::Solution> + '_>> {

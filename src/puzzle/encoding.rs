@@ -1,6 +1,7 @@
 //! What an encoder must provide.
 
 use super::Verdict;
+use crate::condition::Atom;
 use crate::sat::{Formula, Lit, Model, Sat};
 use crate::{Cost, Error, Result};
 
@@ -51,6 +52,9 @@ pub struct Request {
     /// Whether to declare the positions of the puzzle's [`Classes`](super::Classes) as the
     /// formula's choices. [`Encoding::refine`] is then called even if `lazy` is false.
     pub classes: bool,
+    /// Whether each variable that is named after an [atom](super::Atoms) must be true exactly when
+    /// the atom is, and not only where it can be. [`Encoding::atom`] may then be called.
+    pub exact: bool,
 }
 
 /// What is known without a solver.
@@ -72,6 +76,12 @@ pub trait Encoding<S> {
     /// If the puzzle has [`Choices`](super::Choices), every solution must have a model, and each
     /// choice is declared in order with [`Formula::choice`].
     fn encode(&mut self, formula: &mut Formula, request: &Request) -> Result<()>;
+
+    /// A literal that is true exactly when the atom is, in the formula last encoded, which was
+    /// [exact](Request::exact). It is not asked for an atom of [one choice](super::Atoms::choice).
+    fn atom(&mut self, _formula: &mut Formula, atom: &Atom) -> Result<Lit> {
+        Err(Error::input(format!("this encoding has no variable for {atom}")))
+    }
 
     /// For a MaxSAT solver: writes a formula like that for `bound`, and gives its prices. A model
     /// pays the price of each true literal, constants too. None may pay less than its solution

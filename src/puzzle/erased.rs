@@ -7,10 +7,11 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::{
-    ChoiceSearch, Choices, Classes, Deductions, Encoding, Explanation, GraphSummary, Leg, Move,
-    Optimality, Puzzle, Request, Sampler, Settled, Solution, StateGraph, States, StaticBound,
+    Atoms, ChoiceSearch, Choices, Classes, Deductions, Encoding, Explanation, GraphSummary, Leg,
+    Move, Optimality, Puzzle, Request, Sampler, Settled, Solution, StateGraph, States, StaticBound,
     Verdict, unsupported,
 };
+use crate::condition::{Argument, Atom, Vocabulary};
 use crate::sat::{Facts, Formula, Lit, Model, Sat};
 use crate::{Budget, Cost, Cube, Locks, Result, Rules, Source, Style};
 
@@ -75,6 +76,13 @@ any_puzzle! {
     fn choices(&self) -> Option<Box<AnyChoices<'_>>> {
         Some(Box::new(Erased(Puzzle::choices(self)?)))
     }
+    fn atoms(&self) -> Option<Box<dyn Atoms<Solution> + '_>> {
+        Some(Box::new(Erased(Puzzle::atoms(self)?)))
+    }
+    fn truths(&self, atoms: &[Atom], solution: &Solution) -> Result<Vec<bool>> {
+        let own = Puzzle::atoms(self).ok_or_else(|| unsupported(P::KIND, "atoms"))?;
+        solution.visit(P::KIND, |solution| Ok(own.truths(atoms, solution)))
+    }
     fn values(&self, solution: &Solution) -> Result<Vec<u32>> {
         let choices = Puzzle::choices(self).ok_or_else(|| unsupported(P::KIND, "choices"))?;
         solution.visit(P::KIND, |solution| Ok(choices.values(solution)))
@@ -100,6 +108,11 @@ any_puzzle! {
     }
 }
 
+/// The puzzle's atoms, or the refusal of conditions.
+pub(crate) fn atoms_of(puzzle: &dyn AnyPuzzle) -> Result<Box<dyn Atoms<Solution> + '_>> {
+    puzzle.atoms().ok_or_else(|| unsupported(puzzle.kind(), "atoms, so it takes no conditions"))
+}
+
 fn share(puzzle: impl Puzzle) -> SharedPuzzle {
     Arc::new(puzzle)
 }
@@ -123,6 +136,10 @@ impl<S: serde::Serialize + Any + Send + Sync> Encoding<Solution>
 {
     fn encode(&mut self, formula: &mut Formula, request: &Request) -> Result<()> {
         self.0.encode(formula, request)
+    }
+
+    fn atom(&mut self, formula: &mut Formula, atom: &Atom) -> Result<Lit> {
+        self.0.atom(formula, atom)
     }
 
     fn encode_with_prices(
@@ -203,6 +220,27 @@ impl<S: serde::Serialize + Any + Send + Sync> StateGraph<Solution>
 
     fn no_route(&self, leg: Leg) -> String {
         self.0.no_route(leg)
+    }
+}
+
+impl<S> Vocabulary for Erased<Box<dyn Atoms<S> + '_>> {
+    fn signatures(&self) -> &'static [&'static str] {
+        self.0.signatures()
+    }
+
+    fn resolve(&self, name: &str, earlier: &[usize], argument: &Argument) -> Result<usize> {
+        self.0.resolve(name, earlier, argument)
+    }
+}
+
+impl<S: Any> Atoms<Solution> for Erased<Box<dyn Atoms<S> + '_>> {
+    /// For a solution that this puzzle made. [`AnyPuzzle::truths`] also takes one that was read.
+    fn truths(&self, atoms: &[Atom], solution: &Solution) -> Vec<bool> {
+        solution.downcast().map(|solution| self.0.truths(atoms, solution)).unwrap_or_default()
+    }
+
+    fn choice(&self, atom: &Atom) -> Option<(usize, Vec<u32>)> {
+        self.0.choice(atom)
     }
 }
 

@@ -1,5 +1,6 @@
 //! The traits that a puzzle implements: [`Puzzle`] and [`Encoding`], and one for each capability.
 
+mod atoms;
 mod certificates;
 mod choices;
 mod deductions;
@@ -14,13 +15,14 @@ mod solution;
 mod verdict;
 
 pub use crate::input::Likeness;
+pub use atoms::Atoms;
 pub use certificates::{Optimality, State, States};
 pub use choices::{ChoiceSearch, Choices, Classes, Emit, Sampler, Tally};
 pub use deductions::{Deductions, Objection, Pick};
 pub use definition::Puzzle;
 pub use edits::Edits;
 pub use encoding::{Encoding, EncodingKind, Request, StaticBound};
-pub(crate) use erased::{AnyChoices, AnyEncoding, AnyPuzzle, SharedPuzzle, with_typed};
+pub(crate) use erased::{AnyChoices, AnyEncoding, AnyPuzzle, SharedPuzzle, atoms_of, with_typed};
 pub use graph::{Forecast, GraphNames, GraphSummary, Leg, Move, StateGraph};
 pub(crate) use lazy::{find_model, load};
 pub use parts::{Part, Settled};

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::condition::Conflict;
 use crate::{Cost, Error, Result};
 
 /// What a claim of optimality or unsolvability rests on.
@@ -81,6 +82,23 @@ impl Explanation {
     pub fn with(mut self, key: &str, value: impl Into<serde_json::Value>) -> Self {
         self.details.insert(key.to_owned(), value.into());
         self
+    }
+}
+
+/// The conflicting conditions, in words and under the key `where`.
+impl From<Conflict> for Explanation {
+    fn from(conflict: Conflict) -> Self {
+        let texts = conflict.conditions.texts();
+        let mut text = String::from(match (texts.len(), conflict.is_minimal) {
+            (0, _) => "The puzzle has no solution even without the conditions.",
+            (1, _) => "No solution meets this condition:",
+            (_, true) => "These conditions conflict, and without any one of them the rest do not:",
+            (_, false) => "These conditions conflict, though some of them may not be to blame:",
+        });
+        for condition in texts {
+            text += &format!("\n  {}", crate::plain(condition));
+        }
+        Self::new(text, conflict.is_minimal).with("where", texts)
     }
 }
 

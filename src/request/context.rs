@@ -8,9 +8,11 @@ use std::sync::OnceLock;
 use serde::de::{self, DeserializeOwned};
 use serde::{Deserialize, Deserializer, Serialize};
 
+use crate::job::condition_sources;
 use crate::os::{self, Stopwatch};
 use crate::{
-    Budget, Cube, Draw, Engine, Error, Hint, Instance, Kind, Options, Result, Rules, Source,
+    Budget, Conditions, Cube, Draw, Engine, Error, Hint, Instance, Kind, Options, Result, Rules,
+    Source,
 };
 
 /// Something to do with a puzzle.
@@ -111,6 +113,12 @@ pub struct Setup {
     pub rules: Rules,
     /// Whether a rule that the puzzle lacks is passed over. Otherwise it is an error.
     pub skip_other_rules: bool,
+    /// Conditions on the solutions, as [`Instance::conditions`] reads them.
+    #[serde(rename = "where")]
+    pub conditions: Vec<String>,
+    /// More of them, from files: the name and the text of each.
+    #[serde(rename = "where_files")]
+    pub condition_files: Vec<(String, String)>,
     /// Choices to hold, as [`Instance::locks`] reads them.
     pub locks: String,
     /// Unset, it is SAT if a solver or an encoding is named, and else as in [`Options`].
@@ -134,6 +142,7 @@ pub struct Context {
     clock: Stopwatch,
     source: OnceLock<Result<Source>>,
     instance: OnceLock<Result<Instance>>,
+    conditions: OnceLock<Conditions>,
 }
 
 impl Context {
@@ -143,7 +152,8 @@ impl Context {
             Input::Instance(instance) => OnceLock::from(Ok(instance.clone())),
             _ => OnceLock::new(),
         };
-        Self { input, setup, budget, clock: Stopwatch::start(), source: OnceLock::new(), instance }
+        let (source, conditions) = (OnceLock::new(), OnceLock::new());
+        Self { input, setup, budget, clock: Stopwatch::start(), source, instance, conditions }
     }
 
     /// Runs a job whose events do not matter.
@@ -250,7 +260,7 @@ impl Context {
         self.options_so_far()
     }
 
-    /// The options as they are set. They have the locks only once the puzzle has been read.
+    /// The options as they are set. They have locks and conditions only once the puzzle has been read.
     pub(super) fn options_so_far(&self) -> Result<Options> {
         let Setup { engine, solver, encoding, no_settle, locks, .. } = &self.setup;
         let mut options = Options::default().settle(!no_settle).budget(self.budget.clone());
@@ -263,7 +273,22 @@ impl Context {
         if let Some(instance) = self.instance_so_far().filter(|_| !locks.is_empty()) {
             options.locks = instance.locks(locks)?;
         }
+        if let Some(instance) = self.instance_so_far() {
+            options.conditions = self.conditions_on(instance)?;
+        }
         Ok(options)
+    }
+
+    /// They are read once, but a caller that must not wait reads them again.
+    fn conditions_on(&self, instance: &Instance) -> Result<Conditions> {
+        if let Some(conditions) = self.conditions.get() {
+            return Ok(conditions.clone());
+        }
+        let mut sources = condition_sources(&self.setup.conditions)?;
+        sources
+            .extend(self.setup.condition_files.iter().map(|(name, text)| Source::new(name, text)));
+        let conditions = instance.read_conditions(&sources)?;
+        Ok(self.conditions.get_or_init(|| conditions).clone())
     }
 
     fn asks_for_sat(&self) -> bool {

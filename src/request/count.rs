@@ -23,7 +23,8 @@ fn complete(mut report: CountReport, context: &Context) -> Result<CountReport> {
         (report.puzzle, report.rules) = (Some(instance.kind()), instance.rules());
         report.goal = instance.goal();
     }
-    report.locks = context.options_so_far()?.locks;
+    let options = context.options_so_far()?;
+    (report.locks, report.conditions) = (options.locks, options.conditions.texts().to_vec());
     report.stats.seconds = context.seconds();
     report.stats.solve_seconds = report.stats.seconds;
     report.stats.peak_bytes = os::peak_bytes();

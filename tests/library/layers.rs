@@ -15,9 +15,22 @@ use syn::visit::{self, Visit};
 use syn::{ItemMod, ItemUse, Macro, UseTree, Visibility};
 use walkdir::WalkDir;
 
-const LAYERS: [&str; 14] = [
-    "base", "os", "input", "grid", "picture", "sat", "puzzle", "hints", "checker", "engine",
-    "kinds", "job", "request", "cli",
+const LAYERS: [&str; 15] = [
+    "base",
+    "os",
+    "input",
+    "condition",
+    "grid",
+    "picture",
+    "sat",
+    "puzzle",
+    "hints",
+    "checker",
+    "engine",
+    "kinds",
+    "job",
+    "request",
+    "cli",
 ];
 
 /// The names that lead from the crate's root to a module or an item.

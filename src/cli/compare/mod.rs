@@ -18,7 +18,7 @@ use puzzlesat::request::Task;
 use puzzlesat::scratch::check_output;
 use puzzlesat::{Budget, EncodingKind, Engine, Kind, Result, Solver, plain};
 
-use super::arguments::{Limits, RuleFlags, engine_parser, kind_parser};
+use super::arguments::{Limits, RuleFlags, Where, engine_parser, kind_parser};
 use super::supervisor::Supervisor;
 use super::{Exit, console, worker};
 use plot::{By, Plot};
@@ -79,6 +79,8 @@ pub struct Compare {
     #[arg(long)]
     csv: bool,
     #[command(flatten)]
+    conditions: Where,
+    #[command(flatten)]
     rules: RuleFlags,
     #[command(flatten)]
     limits: Limits,
@@ -105,6 +107,8 @@ impl Compare {
         comparison.solvers.clone_from(&self.solver);
         comparison.encodings.clone_from(&self.encoding);
         (comparison.kind, comparison.rules) = (self.kind, self.rules.0.clone());
+        comparison.conditions.clone_from(&self.conditions.conditions);
+        comparison.condition_files = self.conditions.read_files(&self.files)?;
         comparison.settle = self.settle;
         (comparison.runs, comparison.keep_solutions) = (self.runs, self.json);
         comparison.timeout = self.limits.timeout.unwrap_or(DEFAULT_TIMEOUT);

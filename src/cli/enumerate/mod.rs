@@ -53,7 +53,7 @@ pub struct Enumerate {
 impl Enumerate {
     pub fn run(self) -> Result<Exit> {
         let supervisor = Supervisor::new(self.question.limits).for_streaming();
-        let session = self.question.session_under(supervisor);
+        let session = self.question.session_under(supervisor)?;
         session.load()?;
         let is_locked = !session.context().options()?.locks.is_empty();
         let whole = self.scope.scope().shard.is_whole();

@@ -5,7 +5,7 @@ use std::io::Write;
 use super::question::Question;
 use super::readable::Readable;
 use super::request::{Export, Exported};
-use crate::job::{Instance, Options, locks};
+use crate::job::{Instance, Options, conditions, locks};
 use crate::sat::readable::Outline;
 use crate::{Error, Result};
 
@@ -26,6 +26,7 @@ impl Instance {
     /// ```
     pub fn export(&self, options: &Options, what: Export, mut out: impl Write) -> Result<Exported> {
         locks::refuse(&options.locks, "an export")?;
+        conditions::refuse(&options.conditions, "an export")?;
         if what.readable && what.projection.is_some() {
             return Err(Error::input("`projection` is for model counters; leave out `readable`"));
         }

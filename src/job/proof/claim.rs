@@ -28,7 +28,7 @@ impl Claim {
     /// replay of its solution gives.
     pub fn of<S>(report: &Report<S>, cost: Option<Cost>) -> Option<Self> {
         match report.status {
-            _ if !report.locks.is_empty() => None,
+            _ if !report.locks.is_empty() || !report.conditions.is_empty() => None,
             Status::Unsolvable => Some(Self::Unsolvable),
             Status::Solved => cost.map(|cost| Self::Optimal { cost }),
             _ => None,

@@ -51,6 +51,9 @@ pub struct Report<S = Value> {
     /// [`Status::Unsolvable`] says nothing of the puzzle itself.
     #[serde(default, skip_serializing_if = "Locks::is_empty")]
     pub locks: Locks,
+    /// The conditions. The verdict is about the solutions that meet them.
+    #[serde(default, rename = "where", skip_serializing_if = "Vec::is_empty")]
+    pub conditions: Vec<String>,
     /// The verdict.
     #[serde(default = "solved")]
     pub status: Status,
@@ -114,6 +117,7 @@ impl<S> Report<S> {
             rules: puzzle.map(AnyPuzzle::rules).unwrap_or_default(),
             goal: puzzle.and_then(AnyPuzzle::goal),
             locks: options.locks.clone(),
+            conditions: options.conditions.texts().to_vec(),
             status: Status::Unknown,
             cost: None,
             optimal: None,
@@ -159,6 +163,7 @@ impl<S> Report<S> {
             rules: self.rules,
             goal: self.goal,
             locks: self.locks,
+            conditions: self.conditions,
             status: self.status,
             cost: self.cost,
             optimal: self.optimal,

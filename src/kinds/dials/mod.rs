@@ -1,5 +1,6 @@
 //! The dials: turn stacked dials with holes until every column sums to the target.
 
+mod atoms;
 mod check;
 mod choices;
 mod dial;
@@ -19,7 +20,9 @@ mod unique;
 
 use self::stack::Setting;
 pub(crate) use self::stack::Stack;
-use crate::puzzle::{Choices, Deductions, Edits, Encoding, Explanation, Likeness, Puzzle, Verdict};
+use crate::puzzle::{
+    Atoms, Choices, Deductions, Edits, Encoding, Explanation, Likeness, Puzzle, Verdict,
+};
 use crate::sat::Facts;
 use crate::{Budget, Cost, Recipe, Result, Rule, Rules, Source, Style, Value};
 
@@ -88,6 +91,10 @@ impl Puzzle for Stack {
 
     fn search(&self, budget: &Budget) -> Result<(Verdict<Setting>, u64)> {
         search::solve(self, budget)
+    }
+
+    fn atoms(&self) -> Option<Box<dyn Atoms<Setting> + '_>> {
+        Some(Box::new(atoms::DialAtoms(self)))
     }
 
     fn choices(&self) -> Option<Box<dyn Choices<Setting> + '_>> {

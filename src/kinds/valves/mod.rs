@@ -1,6 +1,7 @@
 //! The valve maze: spin the valves so that water from the source hits every sprinkler.
 
 mod arms;
+mod atoms;
 mod board;
 mod check;
 mod choices;
@@ -27,7 +28,7 @@ mod widen;
 pub(crate) use self::draw::{dot, grid_form};
 pub(crate) use self::maze::{Maze, Setting};
 use crate::puzzle::{
-    Choices, Deductions, Edits, Encoding, Explanation, Likeness, Puzzle, Settled, Verdict,
+    Atoms, Choices, Deductions, Edits, Encoding, Explanation, Likeness, Puzzle, Settled, Verdict,
 };
 use crate::sat::Facts;
 use crate::{Budget, Cost, Cube, Locks, Recipe, Result, Rules, Source, Style, Value};
@@ -90,6 +91,10 @@ impl Puzzle for Maze {
 
     fn search(&self, budget: &Budget) -> Result<(Verdict<Setting>, u64)> {
         search::solve(self, budget)
+    }
+
+    fn atoms(&self) -> Option<Box<dyn Atoms<Setting> + '_>> {
+        Some(Box::new(atoms::MazeAtoms::new(self)))
     }
 
     fn choices(&self) -> Option<Box<dyn Choices<Setting> + '_>> {

@@ -42,6 +42,10 @@ pub struct Comparison {
     pub kind: Option<Kind>,
     /// Each file takes those that apply to it.
     pub rules: Rules,
+    /// As in [`Setup`]. They must fit every file.
+    pub conditions: Vec<String>,
+    /// As in [`Setup`].
+    pub condition_files: Vec<(String, String)>,
     /// Whether a maze is preprocessed first. It is not by default, since preprocessing is shared
     /// by the engines and may leave them nothing to do.
     pub settle: bool,
@@ -84,6 +88,8 @@ impl Comparison {
             encodings: Vec::new(),
             kind: None,
             rules: Rules::new(),
+            conditions: Vec::new(),
+            condition_files: Vec::new(),
             settle: false,
             runs: 1,
             keep_solutions: false,
@@ -163,6 +169,8 @@ impl Comparison {
             kind: self.kind,
             rules: self.rules.clone(),
             skip_other_rules: true,
+            conditions: self.conditions.clone(),
+            condition_files: self.condition_files.clone(),
             no_settle: !self.settle,
             // The other rows show whether a solver is right.
             trusts_solver: self.contenders().is_ok_and(|all| all.len() > 1),

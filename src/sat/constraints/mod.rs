@@ -2,6 +2,7 @@
 
 mod acyclic;
 mod binary;
+mod conditions;
 mod gates;
 mod reachability;
 #[cfg(test)]
