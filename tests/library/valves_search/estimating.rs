@@ -128,7 +128,7 @@ fn a_count_that_only_sat_can_finish_is_exact() {
 /// The memory lets the count make a narrow sweep, and lets no run start.
 #[test]
 fn the_bound_of_the_count_is_kept_where_there_are_no_runs() {
-    let maze = read(&loose(&[22, 22], 0, 4).to_string());
+    let maze = read(&loose(&[16, 16], 0, 4).to_string());
     let options = by_search().budget(for_a_day().with_memory(1 << 20));
     let bound = maze.count(&options, Scope::default()).unwrap().solutions;
     let estimate = maze.estimate(&options, Scope::default(), sampling(0, None)).unwrap();

@@ -185,9 +185,9 @@ impl<'a> Estimator<'a> {
             at_least = at_least.max(exact_part.clone());
         }
         // One success among failures says that there are solutions, but not how many.
-        let usable = rounds.iter().filter(|round| round.runs.successes() > 1);
+        let mut usable = rounds.iter().filter(|round| round.runs.successes() > 1);
         let best = match stopped {
-            None => usable.last().filter(|round| round.is_last),
+            None => usable.find(|round| round.is_last),
             Some(_) => usable.rev().max_by_key(|round| round.runs.len() * round.beam),
         };
         let Some(best) = best else {
