@@ -45,8 +45,7 @@ impl Man {
         let Some(folder) = self.output else {
             return console::print(&page(&command)?.1).map(|()| Exit::Done);
         };
-        std::fs::create_dir_all(&folder)
-            .map_err(|cause| Error::writing(folder.display(), &cause))?;
+        puzzlesat::os::create_folder(&folder)?;
         for command in command.get_subcommands().chain([&command]) {
             let (name, text) = page(command)?;
             console::save(&folder.join(name), &text)?;

@@ -78,6 +78,11 @@ impl Write for PendingFile {
     }
 }
 
+/// Makes a folder for outputs, and any above it, unless it is there.
+pub fn create_folder(path: &Path) -> Result<()> {
+    fs::create_dir_all(path).map_err(|cause| Error::writing(path.display(), &cause))
+}
+
 /// Whether the path is `-`, which stands for standard input or standard output.
 pub fn is_standard_stream(path: &Path) -> bool {
     path == Path::new("-")

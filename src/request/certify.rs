@@ -108,9 +108,3 @@ impl Job for VerifyJob {
         result.verify_with(&instance, proof, &context.options_so_far()?)
     }
 }
-
-impl Serialize for Certificate {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serde_json::json!({"basis": self.basis}).serialize(serializer)
-    }
-}

@@ -129,7 +129,7 @@ impl<'a> Formula<'a> {
                 estimate.bytes_to_write().saturating_add(kept)
             }
         };
-        estimate.admit(bytes, &self.budget, "--engine search")
+        estimate.admit(bytes, &self.budget, "`engine=search`")
     }
 
     /// Asks the solver to try true first when it guesses, where it can be told. Call it before

@@ -1,13 +1,12 @@
 //! A folder of CNFs, and the table that lists them.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
+use crate::Result;
 use crate::job::{Export, Instance, Options};
-use crate::os::scratch::PendingFile;
-use crate::{Error, Result};
+use crate::os::{self, PendingFile};
 
 const COLUMNS: &str = "file\texpected\tpuzzle\tsize\tseed\tencoding\tbound\tvariables\tclauses";
 
@@ -42,7 +41,7 @@ pub(super) struct Folder<'a> {
 
 impl<'a> Folder<'a> {
     pub fn create(path: &'a Path, more_columns: &[&str]) -> Result<Self> {
-        fs::create_dir_all(path).map_err(|cause| Error::writing(path.display(), &cause))?;
+        os::create_folder(path)?;
         Ok(Self { path, table: row(COLUMNS, more_columns), cnfs: Vec::new() })
     }
 

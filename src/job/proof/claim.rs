@@ -76,7 +76,7 @@ impl fmt::Display for Claim {
 }
 
 /// A certificate that has been written or checked.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Certificate {
     /// What it shows, in words, such as "no solution costs less than 7".
@@ -137,7 +137,8 @@ impl fmt::Display for Basis {
 }
 
 /// The part of a certificate that other programs can check too.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Proof {
     /// An unsatisfiable CNF with a DRAT proof.

@@ -5,7 +5,7 @@ use crate::{Error, Result};
 const MOST_DIALS: usize = 200;
 pub(super) const MOST_COLUMNS: usize = 1000;
 const MOST_RINGS: usize = 200;
-pub(super) const LIMIT_ON_NUMBERS: Number = 10_i64.pow(15);
+pub(super) const LIMIT_ON_NUMBERS: Number = crate::Rule::TARGET.max();
 
 /// A number on a dial, or a sum of them. The limits on input keep every sum in range.
 pub(super) type Number = i64;

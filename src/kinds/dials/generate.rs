@@ -63,7 +63,7 @@ pub(super) fn blank(recipe: &Recipe) -> Result<Stack> {
         }
     };
     limit_size(dials, columns, rings)?;
-    let reading = Reading::from_rules(&recipe.rules)?;
+    let reading = Reading::from_rules(&recipe.rules);
     if reading != Reading::default() {
         return Err(Error::input(format!(
             "{} does not apply to generated dials, which are written in the standard order with null for a hole",

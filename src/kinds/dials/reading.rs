@@ -2,8 +2,8 @@
 
 use itertools::{Itertools, iproduct};
 
-use super::dial::{Dial, LIMIT_ON_NUMBERS, Number, limit_size};
-use crate::{Error, Result, Rules};
+use super::dial::{Dial, Number, limit_size};
+use crate::{Error, Result, Rule, Rules};
 
 /// How a file departs from the standard: top dial first, a row for each ring, innermost first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -104,14 +104,14 @@ impl Order {
 }
 
 impl Reading {
-    pub fn from_rules(rules: &Rules) -> Result<Self> {
-        let is_on = |name| Ok::<_, Error>(rules.within(name, 0..=1)? == Some(1));
+    pub fn from_rules(rules: &Rules) -> Self {
+        let is_on = |rule| rules.value(rule) == 1;
         let order = Order {
-            bottom_first: is_on("bottom_first")?,
-            outermost_first: is_on("outermost_first")?,
-            row_per_column: is_on("row_per_column")?,
+            bottom_first: is_on(&Rule::BOTTOM_FIRST),
+            outermost_first: is_on(&Rule::OUTERMOST_FIRST),
+            row_per_column: is_on(&Rule::ROW_PER_COLUMN),
         };
-        Ok(Self { order, hole: rules.within("hole", -LIMIT_ON_NUMBERS..=LIMIT_ON_NUMBERS)? })
+        Self { order, hole: rules.get(Rule::HOLE.name) }
     }
 
     pub fn rules(self) -> Rules {

@@ -41,7 +41,7 @@ pub(super) fn generate(
 ) -> Result<Maze> {
     if width * height > MOST_TILES {
         return Err(Error::limit(format!(
-            "--size {width}x{height} is over the limit of {MOST_TILES} tiles for --difficulty"
+            "`size` {width}x{height} is over the limit of {MOST_TILES} tiles for `difficulty`"
         )));
     } else if width * height < 2 {
         return Err(Error::input("a maze with a difficulty needs at least two tiles"));

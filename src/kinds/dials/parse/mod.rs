@@ -7,13 +7,13 @@ mod typed;
 use itertools::Itertools;
 
 use self::typed::{Fault, Typed};
-use super::dial::{LIMIT_ON_NUMBERS, Number};
+use super::dial::Number;
 use super::misreadings::{Misreadings, Variant};
 use super::reading::{Order, Reading};
 use super::stack::Stack;
 use crate::input::Likeness;
 use crate::input::json::{is_json, opening_bracket};
-use crate::{Budget, Error, ErrorKind, Result, Rules, Source};
+use crate::{Budget, Error, ErrorKind, Result, Rule, Rules, Source};
 
 /// The target of the wooden Grecian Computer, and of any file that states none.
 const GRECIAN_TARGET: Number = 42;
@@ -32,7 +32,7 @@ pub(super) fn is_plain_text(source: &Source) -> bool {
 }
 
 pub(super) fn stack(source: &Source, rules: &Rules) -> Result<Stack> {
-    let reading = Reading::from_rules(rules)?;
+    let reading = Reading::from_rules(rules);
     let mut typed = Typed::new(source, reading.order);
     let mut headings = None;
     if data::is_python(source) {
@@ -42,7 +42,7 @@ pub(super) fn stack(source: &Source, rules: &Rules) -> Result<Stack> {
     } else {
         headings = Some(text::read(&mut typed)?);
     }
-    let target = rules.within("target", -LIMIT_ON_NUMBERS..=LIMIT_ON_NUMBERS)?;
+    let target = rules.get(Rule::TARGET.name);
     let is_guess = !typed.names_kind && target.or(typed.target).is_none();
     let target = target.or(typed.target).unwrap_or(GRECIAN_TARGET);
     let fit = |order| {

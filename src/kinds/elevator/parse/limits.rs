@@ -4,7 +4,7 @@ use crate::{Error, Result};
 
 const MOST_FLOORS: usize = 250;
 const MOST_PAIRS: usize = 1000;
-pub(super) const MOST_CAPACITY: i64 = 1_000_000;
+pub(super) const MOST_CAPACITY: i64 = crate::Rule::CAPACITY.max();
 
 pub(in crate::kinds::elevator) fn limit_floors(floors: usize) -> Result<()> {
     let over =

@@ -7,12 +7,12 @@ pub(super) mod limits;
 pub(super) mod ordinal;
 mod sentences;
 
-use self::limits::{MOST_CAPACITY, limit_pairs};
+use self::limits::limit_pairs;
 use super::facility::{Facility, Pair};
 use super::place::Place;
 use crate::input::Likeness;
 use crate::input::json::is_json;
-use crate::{Result, Rules, Source};
+use crate::{Result, Rule, Rules, Source};
 
 pub(super) fn resembles(source: &Source) -> Likeness {
     let names_a_floor = sentences::names_a_floor(source);
@@ -42,8 +42,10 @@ pub(super) fn facility(source: &Source) -> Result<Facility> {
 impl Facility {
     /// The facility with the capacity and the extra pairs that `rules` ask for.
     pub(super) fn under(mut self, rules: &Rules) -> Result<Self> {
-        self.capacity = rules.within("capacity", 1..=MOST_CAPACITY)?.unwrap_or(self.capacity);
-        self.extra_pairs = rules.within("extra_pairs", 0..=i32::MAX.into())?.unwrap_or(0);
+        if let Some(capacity) = rules.get(Rule::CAPACITY.name) {
+            self.capacity = capacity as usize;
+        }
+        self.extra_pairs = rules.value(&Rule::EXTRA_PAIRS) as usize;
         limit_pairs(self.pairs.len() + self.extra_pairs)?;
         let usual = ["elerium", "dilithium"].into_iter().map(String::from);
         let names = usual.chain((1..).map(|number| format!("extra{number}")));
