@@ -30,8 +30,10 @@ pub struct Recipe {
     pub solutions: Solutions,
     /// The rules under which it must have them.
     pub rules: Rules,
-    /// Whether a maze is made of rigid four-sided tiles.
+    /// Whether a maze is made of rigid tiles.
     pub tiles: bool,
+    /// Whether it is made of tiles that are hexagons, not squares.
+    pub hexagonal: bool,
     /// The grade of a puzzle that has exactly one solution. A maze with one is made of tiles.
     pub difficulty: Option<Difficulty>,
 }
@@ -39,7 +41,11 @@ pub struct Recipe {
 impl Recipe {
     /// The names of the fields that are set and that only some puzzles can follow.
     pub fn variants(&self) -> impl Iterator<Item = &'static str> {
-        let fields = [("tiles", self.tiles), ("difficulty", self.difficulty.is_some())];
+        let fields = [
+            ("tiles", self.tiles),
+            ("hexagonal", self.hexagonal),
+            ("difficulty", self.difficulty.is_some()),
+        ];
         fields.into_iter().filter(|&(_, is_set)| is_set).map(|(name, _)| name)
     }
 }

@@ -31,6 +31,11 @@ pub enum RuleKind {
     },
     /// Off or on, stored as 0 or 1.
     Switch,
+    /// One of several words, stored as its index.
+    Word {
+        /// The words. A stored result that does not name the rule means the first.
+        words: &'static [&'static str],
+    },
 }
 
 impl Rule {
@@ -42,6 +47,23 @@ impl Rule {
     /// A switch that is off unless it is set.
     pub const fn switch(name: &'static str, help: &'static str) -> Self {
         Self { name, kind: RuleKind::Switch, default: Some(0), part_two: None, help }
+    }
+
+    /// One of these words. Unless it is set, the puzzle's file decides.
+    pub const fn word(
+        name: &'static str,
+        words: &'static [&'static str],
+        help: &'static str,
+    ) -> Self {
+        Self { name, kind: RuleKind::Word { words }, default: None, part_two: None, help }
+    }
+
+    /// The words that stand for its values. Only a [`RuleKind::Word`] has any.
+    pub const fn words(&self) -> &'static [&'static str] {
+        match self.kind {
+            RuleKind::Word { words } => words,
+            _ => &[],
+        }
     }
 
     /// This rule with a default.
@@ -60,7 +82,7 @@ impl Rule {
     pub const fn min(&self) -> i64 {
         match self.kind {
             RuleKind::Number { min, .. } => min,
-            RuleKind::Switch => 0,
+            RuleKind::Switch | RuleKind::Word { .. } => 0,
         }
     }
 
@@ -69,6 +91,7 @@ impl Rule {
         match self.kind {
             RuleKind::Number { max, .. } => max,
             RuleKind::Switch => 1,
+            RuleKind::Word { words } => words.len() as i64 - 1,
         }
     }
 }
@@ -100,6 +123,10 @@ table! {
         "Elevator: the most items carried at once, in place of the file's or 2");
     EXTRA_PAIRS = Rule::number("extra_pairs", 0, i32::MAX as i64,
         "Elevator: pairs to add on floor 1").or(0).in_part_two(2);
+    GOAL = Rule::word("goal", &["net", "loop"],
+        "Valves: join all tiles of a board (net), or have every arm meet an arm (loop)");
+    WRAP = Rule::switch("wrap",
+        "Valves: the edges of a board wrap round");
     TARGET = Rule::number("target", -DIAL_NUMBER, DIAL_NUMBER,
         "Dials: what every column must sum to, in place of the file's or 42");
     HOLE = Rule::number("hole", -DIAL_NUMBER, DIAL_NUMBER,

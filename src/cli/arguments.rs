@@ -40,6 +40,11 @@ fn rule_flag(rule: &Rule) -> Arg {
     if rule.kind == RuleKind::Switch {
         return flag.action(ArgAction::SetTrue).help(rule.help);
     }
+    if let RuleKind::Word { words } = rule.kind {
+        let index = |word: String| words.iter().take_while(|&&other| other != word).count() as i64;
+        let parser = PossibleValuesParser::new(words).map(index);
+        return flag.value_name("WORD").value_parser(parser).help(rule.help);
+    }
     let default = rule.default.map(|value| format!(" [default: {value}]")).unwrap_or_default();
     flag.value_name("N")
         .value_parser(value_parser!(i64))

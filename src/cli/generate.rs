@@ -42,14 +42,17 @@ pub struct Generate {
     /// With no solution, proved
     #[arg(long)]
     unsolvable: bool,
-    /// Valves: of rigid four-sided tiles, which can be cut out and played
+    /// Valves: of rigid tiles, which can be cut out and played
     #[arg(long)]
     tiles: bool,
+    /// Valves: of tiles that are hexagons, written as the JSON of hexapipes
+    #[arg(long)]
+    hexagonal: bool,
     /// Valves and dials: with one solution, and graded easy, medium or hard by `hint --all`
     #[arg(long, value_name = "GRADE", conflicts_with = "unsolvable")]
     difficulty: Option<Difficulty>,
     /// Valves and dials: make this draft --unique with few changes, and list them
-    #[arg(long, value_name = "FILE", requires = "unique", conflicts_with_all = ["size", "tiles", "difficulty", "unsolvable"])]
+    #[arg(long, value_name = "FILE", requires = "unique", conflicts_with_all = ["size", "tiles", "hexagonal", "difficulty", "unsolvable"])]
     from: Option<PathBuf>,
     /// The file to write [default: standard output]
     #[arg(short, long, value_name = "F")]
@@ -85,6 +88,7 @@ impl Generate {
     fn recipe(&self) -> Recipe {
         let mut recipe = Recipe::default();
         (recipe.seed, recipe.tiles, recipe.difficulty) = (self.seed, self.tiles, self.difficulty);
+        recipe.hexagonal = self.hexagonal;
         recipe.solutions = match (self.unique, self.unsolvable) {
             (true, _) => Solutions::Unique,
             (_, true) => Solutions::None,

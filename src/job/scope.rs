@@ -56,7 +56,9 @@ impl Instance {
             return Ok(cube.map(|cube| Region::of(&self.puzzle, &cube)));
         }
         let refusal = || {
-            Error::input(format!("`distinct=flow` does not apply to the {} puzzle", self.kind()))
+            let goal = self.goal().map(|goal| format!(" with the goal that {goal}"));
+            let puzzle = format!("{} puzzle{}", self.kind(), goal.unwrap_or_default());
+            Error::input(format!("`distinct=flow` does not apply to the {puzzle}"))
         };
         let classes = choices.classes().ok_or_else(refusal)?.all();
         let puzzle = if locks.is_empty() {

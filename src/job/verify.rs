@@ -100,13 +100,16 @@ impl StoredResult {
                 "the result is for the {own} puzzle, but {file} is the {name} puzzle"
             )));
         }
-        let asked = flags.iter().next().map(|_| kind.parse(source, flags)).transpose()?;
+        let asked = flags.get("part").map(|_| kind.parse(source, flags)).transpose()?;
         source.take_warnings();
         let rules =
             self.rules.iter().fold(flags.clone(), |rules, (name, value)| rules.with(name, value));
-        let instance = kind.parse(source, &rules)?;
+        // The file may leave open a rule that the result is too old to name.
+        let instance = kind.parse(source, &rules).or_else(|error| {
+            kind.parse(source, &kind.applicable(&rules.as_stored())).map_err(|_| error)
+        })?;
         let differs = |(name, value): (&str, i64)| instance.rules().get(name) != Some(value);
-        let contradicts = match asked.filter(|_| flags.get("part").is_some()) {
+        let contradicts = match asked {
             Some(asked) => asked.rules().iter().any(differs),
             None => flags.iter().any(differs),
         };

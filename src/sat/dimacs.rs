@@ -139,7 +139,7 @@ impl Header {
         writeln!(out, "c puzzlesat format {FORMAT}")?;
         writeln!(out, "c version {}", env!("CARGO_PKG_VERSION"))?;
         writeln!(out, "c kind {}", self.puzzle)?;
-        for (name, value) in self.rules.iter() {
+        for (name, value) in self.rules.texts() {
             writeln!(out, "c rule {name} {value}")?;
         }
         writeln!(out, "c encoding {}", self.encoding)?;
@@ -257,8 +257,8 @@ impl HeaderReader {
             "blocked" => header.blocked.get_or_insert_default().extend(value.split_whitespace()),
             "text" => header.text.push_str(&serde_json::from_str::<String>(value).ok()?),
             "rule" => {
-                let (name, number) = value.split_once(' ')?;
-                header.rules = std::mem::take(&mut header.rules).with(name, number.parse().ok()?);
+                let (name, text) = value.split_once(' ')?;
+                header.rules = std::mem::take(&mut header.rules).with_text(name, text).ok()?;
             }
             "map" => {
                 let highest = self.cursor.read_line(value, &mut header.map)?;

@@ -12,7 +12,7 @@ export const ruleNamed = (name) => setup.rules.find((rule) => rule.name === name
 const quoted = (word) =>
   /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 
-/** @param {Record<string, number>} rules */
+/** @param {import("./store.js").Rules} rules */
 export function ruleFlags(rules) {
   return Object.entries(rules).flatMap(([name, value]) => {
     const flag = `--${name.replaceAll("_", "-")}`;

@@ -1,18 +1,20 @@
 // The puzzle on the bench: its text and rules, with a history, kept across reloads.
 
+/** @typedef {Record<string, number | string>} Rules */
+
 /**
  * @typedef {object} Draft
  * @property {string} name What the commands call its file.
  * @property {string} text
  * @property {string | null} kind Null to tell it from the text.
- * @property {Record<string, number>} rules
+ * @property {Rules} rules
  */
 
 /**
  * What the library says of a draft.
  * @typedef {object} Puzzle
  * @property {string} kind
- * @property {Record<string, number>} rules
+ * @property {Rules} rules
  * @property {string | null} cost_unit
  * @property {string[]} warnings
  * @property {{noun: string, key: string, labels: string[], values: number[]} | null} choices
@@ -23,7 +25,7 @@
  * A row of the library's table of rules.
  * @typedef {object} Rule
  * @property {string} name
- * @property {{type: string, min?: number, max?: number}} kind
+ * @property {{type: string, min?: number, max?: number, words?: string[]}} kind
  * @property {number | null} default
  * @property {string} help
  */
@@ -40,13 +42,14 @@
  */
 
 const KEY = "puzzlesat";
+const FORMAT = 2;
 const MOST_UNDONE = 200;
 
 /** @type {Setup} */
 export const setup = await (await fetch("api/setup")).json();
 
-/** @type {{draft: Draft, game: Game | null, opened: string}} */
-const kept = { draft: example(0), game: null, opened: "", ...recall() };
+/** @type {{draft: Draft, game: Game | null, opened: string, format: number}} */
+const kept = { draft: example(0), game: null, opened: "", ...recall(), format: FORMAT };
 /** @type {Draft[]} */
 const past = [];
 /** @type {Draft[]} */
@@ -62,10 +65,24 @@ if (setup.opening && JSON.stringify(setup.opening) !== kept.opened) {
 
 function recall() {
   try {
-    return JSON.parse(localStorage.getItem(KEY) ?? "{}");
+    const saved = JSON.parse(localStorage.getItem(KEY) ?? "{}");
+    // Before format 2, box characters were always a game of Net.
+    if (!saved.format && saved.draft && isBoxGrid(saved.draft)) {
+      saved.draft.rules = { goal: "net", ...saved.draft.rules };
+    }
+    return saved;
   } catch {
     return {};
   }
+}
+
+/** @param {Draft} draft */
+function isBoxGrid({ text, kind }) {
+  const lines = text.split("\n").filter((line) => /[^\s`]/.test(line));
+  const rows = lines.filter((line) => /^[\s.─-╿]+$/.test(line));
+  // One line may be a title.
+  const fits = rows.length >= lines.length - 1 && /[─-╿]/.test(rows.join(""));
+  return fits && (kind ?? "valves") === "valves";
 }
 
 function keep() {

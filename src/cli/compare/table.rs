@@ -49,7 +49,7 @@ fn ratio(ratio: f64) -> String {
 
 /// `max_run=3 min_run=1`
 pub fn rules(row: &Row) -> Option<String> {
-    let rules = row.report.rules.iter().map(|(name, value)| format!("{name}={value}")).join(" ");
+    let rules = row.report.rules.texts().map(|(name, value)| format!("{name}={value}")).join(" ");
     (!rules.is_empty()).then_some(rules)
 }
 

@@ -267,7 +267,7 @@ impl Check<'_> {
             _ => other.to_text() == puzzle.to_text(),
         };
         if kind == puzzle.kind()
-            && *rules == puzzle.rules()
+            && rules.as_stored() == puzzle.rules().as_stored()
             && (text == puzzle.to_text()
                 || puzzle.parse_another(&Source::new("", text), rules).is_ok_and(is_same))
         {

@@ -46,9 +46,8 @@ struct ValveArms {
 }
 
 impl ValveArms {
-    /// Gives nothing unless each arm feeds all the other arms and no other port.
     fn of(valve: &Valve) -> Option<Self> {
-        valve.groups().filter(|groups| groups.len() <= 1)?;
+        Arms::is_tile(valve).then_some(())?;
         let facing: Vec<Spins> = (0..valve.exits()).map(|exit| valve.opening(exit)).collect();
         let at = |spin| {
             let exits = facing.iter().enumerate().filter(|(_, spins)| spins.contains(spin));
@@ -58,25 +57,34 @@ impl ValveArms {
     }
 }
 
-/// Where the arms point in a maze that, like a board of Net, asks only to join its valves.
+/// Where the arms point in a maze that asks only to join its valves, or that its arms meet.
 pub(super) struct Arms<'a> {
     maze: &'a Maze,
     valves: Vec<ValveArms>,
-    /// The number of junctions that have arms.
+    /// The number of junctions that must be joined.
     pub armed: usize,
-    /// How many arms there are beyond those of a tree over these junctions.
+    /// How many arms there are beyond those of a tree over these junctions. Under the goal
+    /// `loop`, none is spare.
     pub spare: i64,
 }
 
 impl<'a> Arms<'a> {
-    /// Gives nothing unless solving the maze is just joining all the junctions that have arms.
+    /// Whether each arm of the valve feeds all the other arms and no other port.
+    pub fn is_tile(valve: &Valve) -> bool {
+        valve.groups().is_some_and(|groups| groups.len() <= 1)
+    }
+
+    /// Gives nothing unless the goal is `loop`, or just to join all the junctions that have arms.
     pub fn of(maze: &'a Maze) -> Option<Self> {
-        let WaterSource::Junction(source) = maze.source else { return None };
         if !maze.sprinklers.is_empty() || maze.pipes.any_one_way() {
             return None;
         }
         let valves = maze.junctions.shapes().iter().map(ValveArms::of).collect::<Option<_>>()?;
         let mut arms = Self { maze, valves, armed: 0, spare: 2 };
+        if maze.is_loop {
+            return Some(Self { spare: 0, ..arms });
+        }
+        let WaterSource::Junction(source) = maze.source else { return None };
         let mut to_join = FixedBitSet::with_capacity(maze.junctions.len());
         to_join.extend(maze.reach.iter().copied().chain([source]));
         for junction in 0..maze.junctions.len() {

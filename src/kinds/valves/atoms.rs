@@ -41,7 +41,12 @@ impl<'a> MazeAtoms<'a> {
 
 impl Vocabulary for MazeAtoms<'_> {
     fn signatures(&self) -> &'static [&'static str] {
-        &["spin(JUNCTION, SPIN)", "wet(JUNCTION, EXIT)"]
+        // Under the goal `loop` there is no water.
+        if self.maze.is_loop {
+            &["spin(JUNCTION, SPIN)"]
+        } else {
+            &["spin(JUNCTION, SPIN)", "wet(JUNCTION, EXIT)"]
+        }
     }
 
     fn resolve(&self, name: &str, earlier: &[usize], argument: &Argument) -> Result<usize> {

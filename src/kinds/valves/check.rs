@@ -3,13 +3,22 @@
 use fixedbitset::FixedBitSet;
 
 use super::maze::{Exit, Goal, Maze, Setting};
-use super::rules::SurelyWet;
+use super::rules::{SurelyWet, loose_arm};
 use super::valve::Spins;
 use crate::{Error, Result};
 
 pub(super) fn check(maze: &Maze, setting: &Setting) -> Result<()> {
     check_spins(maze, &setting.spins)?;
-    let wet = SurelyWet::new(maze, |junction| Spins::only(setting.spins[junction]));
+    let spins = |junction| Spins::only(setting.spins[junction]);
+    if maze.is_loop {
+        if let Some(exit) = loose_arm(maze, spins) {
+            let exit = maze.exit_label(exit);
+            return Err(Error::wrong(format_args!("the arm at exit {exit} meets no arm")));
+        }
+        let dry = FixedBitSet::with_capacity(maze.junctions.exit_count());
+        return check_claim(maze, setting.wet.as_deref().unwrap_or_default(), &dry);
+    }
+    let wet = SurelyWet::new(maze, spins);
     if let Some(goal) = wet.missed_goal() {
         let fault = match goal {
             Goal::Sprinkler(_) => "is not hit",

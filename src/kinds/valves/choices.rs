@@ -61,6 +61,9 @@ impl Choices<Setting> for Valves<'_> {
     }
 
     fn widen(&self, values: &[u32], within: &Cube) -> Cube {
+        if self.maze.is_loop {
+            return within.point(values);
+        }
         let solution = spins(values).into_iter().map(Spins::only).collect_vec();
         let allowed = |junction| within.values(junction).map(|spin| spin as usize).collect();
         let widened =
@@ -97,7 +100,7 @@ impl Choices<Setting> for Valves<'_> {
     }
 
     fn classes(&self) -> Option<&dyn Classes> {
-        Some(self)
+        (!self.maze.is_loop).then_some(self)
     }
 }
 

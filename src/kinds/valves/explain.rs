@@ -11,6 +11,7 @@ use super::check::check;
 use super::encode::Tuned;
 use super::flow::FlowGraph;
 use super::maze::{Goal, Maze, Setting};
+use super::variants::solvable_readings;
 use crate::puzzle::{Encoding, Explanation, StaticBound, find_model};
 use crate::sat::{Lit, Sat, Solver};
 use crate::{Budget, Error, Result};
@@ -20,8 +21,24 @@ const MOST_GOALS_IN_TEXT: usize = 24;
 /// A larger maze takes a solver longer than anyone waits for an explanation.
 const MOST_JUNCTIONS: usize = 40_000;
 
+/// Goals take long to blame on a larger board, and say little if it was only misread.
+const MOST_JUNCTIONS_BLAMED_IF_MISREAD: usize = 100;
+
 /// Fails with a limit if nothing was established, and as wrong if the maze has a solution.
-pub(super) fn explain(maze: &Maze, budget: &Budget) -> Result<Explanation> {
+pub(super) fn explain(maze: &Maze, budget: &Budget) -> Result<Option<Explanation>> {
+    let readings = solvable_readings(maze, budget)?;
+    let is_large = maze.junctions.len() > MOST_JUNCTIONS_BLAMED_IF_MISREAD;
+    if maze.is_loop || is_large && !readings.is_empty() {
+        return Ok((!readings.is_empty()).then(|| Explanation::new(readings.join("\n"), true)));
+    }
+    let mut explanation = conflicting_goals(maze, budget)?;
+    for reading in readings {
+        explanation.text += &format!("\n{reading}");
+    }
+    Ok(Some(explanation))
+}
+
+fn conflicting_goals(maze: &Maze, budget: &Budget) -> Result<Explanation> {
     let mut encoding = Tuned::new(maze);
     if let Some(goal) = encoding.flow.hopeless_goal() {
         return Ok(blame(maze, vec![goal], true));

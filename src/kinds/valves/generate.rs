@@ -11,8 +11,9 @@ use itertools::Itertools;
 use petgraph::unionfind::UnionFind;
 use rustc_hash::FxHashSet;
 
-use super::board::{Board, Tile};
+use super::board::Board;
 use super::glyph::{DOWN, Glyph, LEFT, RIGHT, UP};
+use super::lattice::{Lattice, Tiling};
 use super::maze::{Exit, Junction, JunctionId, Junctions, MAX_JUNCTIONS, Maze, Pipe, WaterSource};
 use super::search;
 use super::valve::Valve;
@@ -54,8 +55,8 @@ const AMBIGUOUS: usize = 50;
 /// How many dry pipes of a board are tried for the sprinkler that makes it unsolvable.
 const DRY_PIPES_TRIED_ON_TILES: usize = 20;
 
-pub(super) fn generate(recipe: &Recipe, budget: &Budget) -> Result<Maze> {
-    let (size, random) = (size(recipe)?, &mut Random::new(recipe.seed));
+pub(super) fn generate(size: [usize; 2], recipe: &Recipe, budget: &Budget) -> Result<Maze> {
+    let random = &mut Random::new(recipe.seed);
     let is_unique = recipe.solutions != Solutions::Some;
     loop {
         budget.check()?;
@@ -118,13 +119,13 @@ impl Planted {
         }
         let source = WaterSource::Exit(Exit::new(source, 0));
         let pipes = pipes.into_iter().collect();
-        let maze = Maze { junctions, pipes, source, sprinklers, reach: Vec::new() };
+        let maze = Maze { sprinklers, ..Maze::new(junctions, pipes, source) };
         Self { maze, spins, tree, is_of_tiles: false }
     }
 
     fn tiles([width, height]: [usize; 2], random: &mut Random) -> Self {
         let count = width * height;
-        let mut maze = Board { width, wraps: false, tiles: vec![Tile::default(); count] }.maze();
+        let mut maze = Board::empty(Tiling::new(Lattice::Square, [width, height])).maze();
         let pipes = maze.pipes.iter().collect_vec();
         let tree = ambiguous_tree([width, height], &pipes, random);
         let [inward, arms] = [&pipes, &tree].map(|pipes| exits_on(pipes, count));

@@ -9,7 +9,9 @@ use std::num::NonZeroU32;
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
+use super::lattice::Lattice;
 use super::valve::{MAX_EXITS, Valve};
+use crate::Rules;
 
 /// The most junctions that a maze may have: a board of 2048x2048 fits.
 pub(crate) const MAX_JUNCTIONS: usize = 4_200_000;
@@ -87,7 +89,7 @@ pub(crate) enum Goal {
 ///
 /// Whoever builds one sees to it that every exit named exists, that no exit has two pipes, and
 /// that every sprinkler is on a pipe.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Maze {
     pub(crate) junctions: Junctions,
     pub(crate) pipes: Pipes,
@@ -95,9 +97,47 @@ pub struct Maze {
     /// The two ends of each sprinkler's pipe, in either order.
     pub(crate) sprinklers: Vec<[Exit; 2]>,
     pub(crate) reach: Vec<JunctionId>,
+    /// Whether the goal is Infinity Loop's: every arm meets an arm. There is then no water, so the
+    /// source means nothing, and there are no sprinklers, one-way pipes or junctions to reach.
+    pub(crate) is_loop: bool,
+    pub(crate) origin: Origin,
+}
+
+/// How a maze was given, which changes none of its solutions.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Origin {
+    /// The rules that the caller set.
+    pub rules: Rules,
+    pub is_list_of_pieces: bool,
+}
+
+impl PartialEq for Maze {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.junctions, &self.pipes, self.source)
+            == (&other.junctions, &other.pipes, other.source)
+            && (&self.sprinklers, &self.reach) == (&other.sprinklers, &other.reach)
+            && self.is_loop == other.is_loop
+    }
 }
 
 impl Maze {
+    /// A maze that has no goal yet.
+    pub(crate) fn new(junctions: Junctions, pipes: Pipes, source: WaterSource) -> Self {
+        let (sprinklers, reach, origin) = Default::default();
+        Self { junctions, pipes, source, sprinklers, reach, is_loop: false, origin }
+    }
+
+    /// A maze of tiles under the goal `loop`, or else under the goal `net`.
+    pub(crate) fn with_goal(mut self, is_loop: bool) -> Self {
+        if is_loop {
+            self.reach.clear();
+        } else if self.is_loop {
+            let has_arms = |&junction: &JunctionId| !self.valve(junction).is_dead_end();
+            self.reach = (0..self.junctions.len()).filter(has_arms).collect();
+        }
+        Self { is_loop, ..self }
+    }
+
     pub(crate) fn valve(&self, junction: JunctionId) -> &Valve {
         self.junctions.valve(junction)
     }
@@ -226,7 +266,7 @@ enum Positions {
     /// Junctions past the end of the list have none.
     Listed(Vec<Option<[f64; 2]>>),
     /// The junctions fill rows of this length.
-    Rows(usize),
+    Rows(Lattice, usize),
 }
 
 #[derive(Clone, Debug)]
@@ -262,8 +302,13 @@ impl Default for Junctions {
 
 impl Junctions {
     /// A grid, row by row. Each of `tiles` is an index into `valves`.
-    pub fn in_rows(width: usize, valves: &[Valve], tiles: impl Iterator<Item = usize>) -> Self {
-        let mut junctions = Self { positions: Positions::Rows(width), ..Self::default() };
+    pub fn in_rows(
+        lattice: Lattice,
+        width: usize,
+        valves: &[Valve],
+        tiles: impl Iterator<Item = usize>,
+    ) -> Self {
+        let mut junctions = Self { positions: Positions::Rows(lattice, width), ..Self::default() };
         let mut shapes = vec![None; valves.len()];
         for tile in tiles {
             let shape = *shapes[tile].get_or_insert_with(|| junctions.intern(&valves[tile]));
@@ -341,7 +386,7 @@ impl Junctions {
     pub fn position(&self, junction: JunctionId) -> Option<[f64; 2]> {
         match &self.positions {
             Positions::Listed(positions) => *positions.get(junction)?,
-            Positions::Rows(width) => Some([junction % width, junction / width].map(|n| n as f64)),
+            Positions::Rows(lattice, width) => Some(lattice.position(*width, junction)),
         }
     }
 

@@ -11,17 +11,19 @@ mod explain;
 mod flow;
 mod generate;
 mod glyph;
-mod graded;
 mod hints;
 mod landmarks;
+mod lattice;
 mod maze;
 mod parse;
 mod preprocess;
 mod rules;
 mod search;
 mod text;
+mod tight;
 mod unique;
 mod valve;
+mod variants;
 mod wet;
 mod widen;
 
@@ -31,7 +33,7 @@ use crate::puzzle::{
     Atoms, Choices, Deductions, Edits, Encoding, Explanation, Likeness, Puzzle, Settled, Verdict,
 };
 use crate::sat::Facts;
-use crate::{Budget, Cost, Cube, Locks, Recipe, Result, Rules, Source, Style, Value};
+use crate::{Budget, Cost, Cube, Error, Locks, Recipe, Result, Rule, Rules, Source, Style, Value};
 
 /// An explanation solves the entire maze many times over. Beyond this many junctions it would take
 /// gigabytes, and still not finish once in the seconds that it is given.
@@ -40,8 +42,9 @@ const MOST_EXPLAINED: usize = 250_000;
 impl Puzzle for Maze {
     const KIND: &'static str = "valves";
     const ENCODINGS: &'static [&'static str] = &["tuned", "textbook"];
-    const JSON_KEYS: &'static [&'static str] = &["junctions", "pipes", "sprinklers"];
-    const VARIANTS: &'static [&'static str] = &["tiles", "difficulty"];
+    const JSON_KEYS: &'static [&'static str] = &["junctions", "pipes", "sprinklers", "tiles"];
+    const RULES: &'static [Rule] = &[Rule::GOAL, Rule::WRAP];
+    const VARIANTS: &'static [&'static str] = &["tiles", "hexagonal", "difficulty"];
 
     type Solution = Setting;
 
@@ -49,8 +52,12 @@ impl Puzzle for Maze {
         parse::resembles(source)
     }
 
-    fn parse(source: &Source, _: &Rules) -> Result<Self> {
-        parse::parse(source)
+    fn parse(source: &Source, rules: &Rules) -> Result<Self> {
+        variants::under_rules(parse::parse(source, rules)?, rules)
+    }
+
+    fn rules(&self) -> Rules {
+        variants::rules_in_force(self)
     }
 
     fn size(&self) -> Option<u64> {
@@ -78,6 +85,9 @@ impl Puzzle for Maze {
     }
 
     fn encoding(&self, name: &str, budget: &Budget) -> Result<Box<dyn Encoding<Setting> + '_>> {
+        if self.is_loop {
+            return Ok(Box::new(encode::Matching { maze: self, is_textbook: name == "textbook" }));
+        }
         flow::reserve(self, budget)?;
         Ok(match name {
             "textbook" => Box::new(encode::Textbook::new(self)),
@@ -114,7 +124,11 @@ impl Puzzle for Maze {
     }
 
     fn explain(&self, budget: &Budget) -> Result<Option<Explanation>> {
-        (self.junctions.len() <= MOST_EXPLAINED).then(|| explain::explain(self, budget)).transpose()
+        if self.junctions.len() > MOST_EXPLAINED {
+            Ok(None)
+        } else {
+            explain::explain(self, budget)
+        }
     }
 
     fn describe(&self, setting: Option<&Setting>, style: &Style) -> String {
@@ -126,10 +140,14 @@ impl Puzzle for Maze {
     }
 
     fn generate(recipe: &Recipe, budget: &Budget) -> Result<Self> {
-        if let Some(grade) = recipe.difficulty {
-            return graded::generate(generate::size(recipe)?, grade, recipe.seed, budget);
+        if recipe.rules.value(&Rule::GOAL) == variants::LOOP {
+            return Err(Error::input("the generator makes no boards for `goal=loop`"));
         }
-        generate::generate(recipe, budget)
+        let size = generate::size(recipe)?;
+        if recipe.difficulty.is_some() || recipe.hexagonal || recipe.rules.value(&Rule::WRAP) == 1 {
+            return tight::generate(size, recipe, budget);
+        }
+        generate::generate(size, recipe, budget)
     }
 }
 

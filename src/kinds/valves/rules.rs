@@ -1,4 +1,4 @@
-//! The checker's flood, straight from the rules. Neither engine uses it.
+//! The checker's flood and its test of arms, straight from the rules. Neither engine uses them.
 //!
 //! It takes a set of spins for each junction, so that it can check a whole cube at once. An exit is
 //! *surely wet* if each spin of its junction's set wets it from where water surely enters. With one
@@ -13,7 +13,21 @@ use crate::Cube;
 /// Whether the goals are met by water that runs whatever spins are picked from the cube.
 pub(super) fn holds_throughout(maze: &Maze, cube: &Cube) -> bool {
     let spins = |junction| cube.values(junction).map(|spin| spin as usize).collect();
+    if maze.is_loop {
+        return loose_arm(maze, spins).is_none();
+    }
     SurelyWet::new(maze, spins).missed_goal().is_none()
+}
+
+/// The first exit at which, for some pick of spins, an arm may meet no arm.
+pub(super) fn loose_arm(maze: &Maze, spins: impl Fn(JunctionId) -> Spins) -> Option<Exit> {
+    let has_arm = |Exit { junction, number }| {
+        let ports = &maze.valve(junction).connections;
+        spins(junction).iter().map(move |spin| !ports[(number + spin) % ports.len()].is_empty())
+    };
+    let far_ends = maze.far_ends();
+    let is_met = |exit| far_ends.of(exit).is_some_and(|across| has_arm(across).all(|arm| arm));
+    maze.exits().find(|&exit| has_arm(exit).any(|arm| arm) && !is_met(exit))
 }
 
 pub(super) struct SurelyWet<'a, F> {

@@ -1,5 +1,5 @@
-//! Writes a maze as JSON, a line for each junction and pipe; a board of Net as its game ID; and a
-//! grid of tiles as that.
+//! Writes a maze as JSON, a line for each junction and pipe; a board in its game's own form;
+//! and a grid of tiles as that.
 
 use itertools::Itertools;
 use serde_json::{Map, Value, json};
@@ -8,12 +8,11 @@ use super::board::Board;
 use super::draw::{grid_form, implied_positions};
 use super::maze::{Exit, Junction, Maze, WaterSource};
 use crate::Source;
-use crate::input::json::is_json;
+use crate::input::json::{Json, is_json};
 
 pub(super) fn to_text(maze: &Maze) -> String {
     let grid = maze.junctions.has_grid_form.then(|| grid_form(maze).ok()).flatten();
-    let game_id = || Board::of(maze).map(|board| format!("{board}\n"));
-    grid.or_else(game_id).unwrap_or_else(|| to_json(maze))
+    grid.or_else(|| Board::of(maze)?.to_text(maze.is_loop)).unwrap_or_else(|| to_json(maze))
 }
 
 /// Writes a changed maze the way its draft was written. A game of Net becomes a grid if it was typed
@@ -21,7 +20,12 @@ pub(super) fn to_text(maze: &Maze) -> String {
 pub(super) fn to_text_like(maze: &Maze, draft: &Source) -> String {
     let is_game = !maze.junctions.has_grid_form && Board::of(maze).is_some();
     if is_json(draft) {
-        return if is_game { format!("{}\n", to_value(maze)) } else { to_text(maze) };
+        let is_hexapipes = Json::parse(draft).is_ok_and(|json| json.root().peek("tiles").is_some());
+        return if is_game && !is_hexapipes {
+            format!("{}\n", to_value(maze))
+        } else {
+            to_text(maze)
+        };
     }
     let has_boxes = draft.lines().any(|line| line.text.contains(|it| ('─'..='╿').contains(&it)));
     // Python is the one form that has no positions.
@@ -59,6 +63,9 @@ pub(super) fn to_value(maze: &Maze) -> Value {
     if !maze.reach.is_empty() {
         value["reach"] = json!(maze.reach);
     }
+    if maze.is_loop {
+        value["goal"] = json!("loop");
+    }
     value
 }
 
@@ -81,6 +88,7 @@ fn to_json(maze: &Maze) -> String {
         Some(("source", source)),
         Some(("sprinklers", block(&maze.sprinklers.iter().copied().map(ends).collect_vec()))),
         (!maze.reach.is_empty()).then(|| ("reach", format!("{:?}", maze.reach))),
+        maze.is_loop.then(|| ("goal", "\"loop\"".to_owned())),
     ];
     let fields = fields.into_iter().flatten().map(|(key, value)| format!("  \"{key}\": {value}"));
     format!("{{\n{}\n}}\n", fields.format(",\n"))

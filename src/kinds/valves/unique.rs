@@ -4,8 +4,11 @@
 //! away, so this is a hitting set problem whose sets are found one by one. Pick greedily the changes
 //! that rule out the other solutions met so far, ask an engine for one that is left, and repeat. In
 //! the end, drop each change that the rest make needless.
+//!
+//! A valve that is fixed is lost to the puzzle. So it is fixed only against a solution that all the
+//! changes to pipes together leave, and the solution that stays is chosen to need few fixes.
 
-use std::cmp::Reverse;
+use std::ops::ControlFlow;
 
 use itertools::Itertools;
 use petgraph::unionfind::UnionFind;
@@ -15,10 +18,10 @@ use super::board::Board;
 use super::choices::Valves;
 use super::encode::Tuned;
 use super::hints::{MazeDeductions, Names};
-use super::maze::{Exit, JunctionId, Maze};
+use super::maze::{Exit, JunctionId, Maze, Pipe};
 use super::search;
 use super::wet::Wet;
-use crate::puzzle::{Choices, Deductions, Encoding, Request, StaticBound, Verdict};
+use crate::puzzle::{ChoiceSearch, Choices, Deductions, Encoding, Request, StaticBound, Verdict};
 use crate::puzzle::{find_model, load};
 use crate::sat::{Sat, Solver};
 use crate::{Budget, Cube, Error, Random, Result};
@@ -28,6 +31,10 @@ const MOST_JUNCTIONS: usize = 2_500;
 /// Several solutions are tried as the one to keep, as long as they have this many junctions in all.
 const JUNCTIONS_TO_SPEND: usize = 200;
 const MOST_SOLUTIONS_TRIED: usize = 8;
+
+/// If those all need a valve fixed, a draft of n junctions has this many over n² solutions listed.
+const LISTING_TO_SPEND: usize = 20_000;
+const MOST_JUNCTIONS_LISTED: usize = 50;
 
 /// For this many rounds the changes are chosen afresh. Later rounds only add to them.
 const FRESH_ROUNDS: usize = 30;
@@ -48,18 +55,27 @@ pub(super) fn make_unique(
     let is_tight = MazeDeductions::new(&base).has_no_idle_choice();
     let Some(first) = other_solution(&base, &[], is_tight, budget)? else { return Ok(None) };
     let (mut random, prefers_walls) = (Random::new(seed), Board::of(draft).is_some());
-    let mut tried: Vec<(Vec<usize>, Vec<Change>)> = Vec::new();
-    let mut next = Some(first);
+    let cover = |kept: Vec<usize>, random: &mut Random| {
+        let changes =
+            Cover { draft: &base, kept: &kept, prefers_walls, is_tight, budget }.changes(random)?;
+        Ok::<_, Error>((kept, changes))
+    };
+    let (mut tried, mut next) = (Vec::new(), Some(first));
     for _ in 0..(JUNCTIONS_TO_SPEND / count).clamp(1, MOST_SOLUTIONS_TRIED) {
         let Some(spins) = next else { break };
         let kept = if is_tight { spins } else { wettest_near(&base, spins, &mut random, budget)? };
-        let changes = Cover { draft: &base, kept: &kept, prefers_walls, is_tight, budget }
-            .changes(&mut random)?;
-        next =
-            if changes.len() > 1 { other_solution(&base, &kept, is_tight, budget)? } else { None };
+        let (kept, changes) = cover(kept, &mut random)?;
+        let may_improve = changes.len() > 1 || fixed(&changes).count() > 0;
+        next = if may_improve { other_solution(&base, &kept, is_tight, budget)? } else { None };
         tried.push((kept, changes));
     }
-    let (kept, changes) = tried.into_iter().min_by_key(|it| it.1.len()).unwrap_or_default();
+    if count <= MOST_JUNCTIONS_LISTED && tried.iter().all(|it| fixed(&it.1).count() > 0) {
+        for kept in firmest_solutions(&base, budget)? {
+            tried.push(cover(kept, &mut random)?);
+        }
+    }
+    let price = |(_, changes): &(_, Vec<Change>)| (fixed(changes).count(), changes.len());
+    let (kept, changes) = tried.into_iter().min_by_key(price).unwrap_or_default();
     let (maze, names) = (changed(&base, &changes, &kept), Names::new(draft));
     let twins = (0..count).filter(|&junction| {
         base.valve(junction) != draft.valve(junction) && !changes.contains(&Change::Fix(junction))
@@ -115,6 +131,50 @@ fn wettest_near(
     }
 }
 
+/// Lists some solutions, and gives those in which fewest valves could still turn by themselves after
+/// every change to a pipe.
+fn firmest_solutions(maze: &Maze, budget: &Budget) -> Result<Vec<Vec<usize>>> {
+    let (most, mut listed) = (LISTING_TO_SPEND / maze.junctions.len().pow(2), Vec::new());
+    search::MazeSearch(maze).cubes(&Choices::all(&Valves::new(maze)), budget, &mut |cube| {
+        let solutions = cube.clone().combinations().take(most - listed.len());
+        listed.extend(solutions.map(|spins| spins.into_iter().map(|it| it as usize).collect_vec()));
+        Ok(if listed.len() < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+    })?;
+    listed.sort_by_cached_key(|kept| {
+        let strictest = changed(maze, &pipe_changes(maze, kept), kept);
+        lone_turns(&strictest, kept).map(|(junction, _)| junction).dedup().count()
+    });
+    listed.truncate(MOST_SOLUTIONS_TRIED);
+    Ok(listed)
+}
+
+/// The solutions that differ from `kept` in one valve, each after that valve's junction.
+fn lone_turns(maze: &Maze, kept: &[usize]) -> impl Iterator<Item = (JunctionId, Vec<usize>)> {
+    let spins_of = |junction| (0..maze.valve(junction).max_spin).map(move |spin| (junction, spin));
+    (0..kept.len()).flat_map(spins_of).filter_map(|(junction, spin)| {
+        let mut other = kept.to_vec();
+        other[junction] = spin;
+        (spin != kept[junction] && Wet::new(maze, &other).meets_goals())
+            .then_some((junction, other))
+    })
+}
+
+/// Every change to a pipe that leaves the water of `kept` as it is.
+fn pipe_changes(maze: &Maze, kept: &[usize]) -> Vec<Change> {
+    let (wet, mut changes) = (Wet::new(maze, kept), Vec::new());
+    for pipe in maze.pipes.iter() {
+        if !wet.pipe(pipe.ends()) {
+            changes.push(Change::Wall(pipe.ends()));
+        } else if !maze.is_loop {
+            changes.push(Change::Sprinkler(pipe.ends()));
+            let ways = [[pipe.from, pipe.to], [pipe.to, pipe.from]].into_iter();
+            changes
+                .extend(ways.filter(|&[_, to]| !pipe.one_way && !wet.exit(to)).map(Change::OneWay));
+        }
+    }
+    changes
+}
+
 /// A change to the draft. Those that give less of the solution away come first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Change {
@@ -122,6 +182,8 @@ enum Change {
     Sprinkler([Exit; 2]),
     /// A wall replaces a pipe that the kept solution leaves dry.
     Wall([Exit; 2]),
+    /// A pipe runs only from the first exit to the second, as the kept solution's water does.
+    OneWay([Exit; 2]),
     /// The valve is turned to the kept solution's spin, and stays there.
     Fix(JunctionId),
 }
@@ -146,15 +208,19 @@ fn fixed(changes: &[Change]) -> impl Iterator<Item = JunctionId> {
 /// The draft after the changes, which keep the solution `kept`.
 fn changed(draft: &Maze, changes: &[Change], kept: &[usize]) -> Maze {
     let mut maze = held(draft, fixed(changes).map(|junction| (junction, kept[junction])));
-    let mut walls = FxHashSet::default();
+    let (mut walls, mut directed) = (FxHashSet::default(), FxHashMap::default());
     for &change in changes {
         match change {
             Change::Sprinkler(ends) => maze.sprinklers.push(ends),
             Change::Wall(ends) => _ = walls.insert(ends),
+            Change::OneWay([from, to]) => {
+                directed.extend([from, to].map(|end| (end, Pipe { from, to, one_way: true })));
+            }
             Change::Fix(_) => {}
         }
     }
-    maze.pipes = draft.pipes.iter().filter(|pipe| !walls.contains(&pipe.ends())).collect();
+    let pipes = draft.pipes.iter().filter(|pipe| !walls.contains(&pipe.ends()));
+    maze.pipes = pipes.map(|pipe| directed.get(&pipe.from).copied().unwrap_or(pipe)).collect();
     maze
 }
 
@@ -163,11 +229,26 @@ impl Change {
         match self {
             Self::Sprinkler(ends) => format!("added a sprinkler {}", names.pipe(ends)),
             Self::Wall(ends) => format!("put a wall in place of the pipe {}", names.pipe(ends)),
+            Self::OneWay(ends) => {
+                format!("made the pipe {} one-way, from the first", names.pipe(ends))
+            }
             Self::Fix(junction) => {
                 let (valve, spin) = (names.valve(junction), names.spin(junction, kept[junction]));
                 format!("fixed {valve} at what was spin {spin}")
             }
         }
+    }
+}
+
+/// Changes of which one is needed against another solution of the draft.
+struct Remedies {
+    other: Vec<usize>,
+    changes: Vec<Change>,
+}
+
+impl Remedies {
+    fn has_one_of(&self, changes: &[Change]) -> bool {
+        self.changes.iter().any(|change| changes.contains(change))
     }
 }
 
@@ -185,17 +266,11 @@ struct Cover<'a> {
 impl Cover<'_> {
     /// Changes after which an engine finds no other solution, and none of which can be spared.
     fn changes(&self, random: &mut Random) -> Result<Vec<Change>> {
-        // For each other solution met so far, the changes that would rule it out.
         let mut remedies = Vec::new();
-        let valves = self.draft.junctions.iter().map(|it| it.valve).enumerate();
-        for (junction, valve) in valves.filter(|_| !self.is_tight) {
-            for spin in (0..valve.max_spin).filter(|&spin| spin != self.kept[junction]) {
+        if !self.is_tight {
+            for (_, other) in lone_turns(self.draft, self.kept) {
                 self.budget.check()?;
-                let mut other = self.kept.to_vec();
-                other[junction] = spin;
-                if Wet::new(self.draft, &other).meets_goals() {
-                    remedies.push(self.remedies(&other));
-                }
+                remedies.extend(self.remedies(&other));
             }
         }
         let mut changes = Vec::new();
@@ -207,13 +282,17 @@ impl Cover<'_> {
             let Some(other) = self.other_solution(&changes)? else { break };
             let maze = changed(self.draft, &changes, self.kept);
             for other in self.nearest_variants(&maze, &changes, other)? {
-                remedies.push(self.remedies(&other));
+                remedies.extend(self.remedies(&other));
             }
         }
+        // Fixes sort last, so they are the first to go.
+        changes.sort_unstable();
         for index in (0..changes.len()).rev() {
             let change = changes.remove(index);
-            let needs_it = |remedies: &Vec<Change>| {
-                remedies.contains(&change) && !remedies.iter().any(|it| changes.contains(it))
+            let needs_it = |remedies: &Remedies| {
+                remedies.changes.contains(&change)
+                    && !remedies.has_one_of(&changes)
+                    && self.survives(&remedies.other, &changes)
             };
             if remedies.iter().any(needs_it) || self.other_solution(&changes)?.is_some() {
                 changes.push(change);
@@ -282,38 +361,66 @@ impl Cover<'_> {
         Ok(variants)
     }
 
-    /// The changes of which each alone rules out `other`, a solution of the draft.
-    fn remedies(&self, other: &[usize]) -> Vec<Change> {
-        let [by_kept, by_other] = [self.kept, other].map(|spins| Wet::new(self.draft, spins));
-        let stops_other =
-            |wall| !Wet::new(&changed(self.draft, &[wall], self.kept), other).meets_goals();
-        let remedy = |ends| match (by_kept.pipe(ends), by_other.pipe(ends)) {
-            (true, false) => Some(Change::Sprinkler(ends)),
-            (false, true) if stops_other(Change::Wall(ends)) => Some(Change::Wall(ends)),
-            _ => None,
+    /// Whether `other`, a solution of the draft, is still one after these changes.
+    fn survives(&self, other: &[usize], changes: &[Change]) -> bool {
+        let maze = changed(self.draft, changes, self.kept);
+        fixed(changes).all(|junction| other[junction] == self.kept[junction])
+            && Wet::new(&maze, &self.rebased(other, changes)).meets_goals()
+    }
+
+    /// Lists of changes such that one from each rules out `other`, a solution of the draft.
+    fn remedies(&self, other: &[usize]) -> Vec<Remedies> {
+        let list = |changes| Remedies { other: other.to_vec(), changes };
+        let wet = Wet::new(self.draft, other);
+        let mut on_pipes = pipe_changes(self.draft, self.kept);
+        let touches_other = |change: &Change| match *change {
+            Change::Sprinkler(ends) => !wet.pipe(ends),
+            Change::Wall(ends) => wet.pipe(ends),
+            Change::OneWay([_, to]) => wet.exit(to),
+            Change::Fix(_) => false,
         };
-        let on_pipes = self.draft.pipes.iter().filter_map(|pipe| remedy(pipe.ends()));
-        let fixes = (0..other.len()).filter(|&it| other[it] != self.kept[it]).map(Change::Fix);
-        let mut remedies = on_pipes.chain(fixes).collect_vec();
+        let rules_out = |&change: &Change| {
+            matches!(change, Change::Sprinkler(_)) || !self.survives(other, &[change])
+        };
+        let mut alone =
+            on_pipes.iter().copied().filter(touches_other).filter(rules_out).collect_vec();
         let is_wall = |change: &Change| matches!(change, Change::Wall(_));
-        if self.prefers_walls && remedies.iter().any(is_wall) {
-            remedies.retain(is_wall);
+        if self.prefers_walls && alone.iter().any(is_wall) {
+            alone.retain(is_wall);
         }
-        remedies
+        if !alone.is_empty() {
+            return vec![list(alone)];
+        } else if self.survives(other, &on_pipes) {
+            let turned = (0..other.len()).filter(|&it| other[it] != self.kept[it]);
+            return vec![list(turned.map(Change::Fix).collect())];
+        }
+        // It takes several changes to pipes together. Runs of needless ones go, ever shorter.
+        let mut run = on_pipes.len();
+        while run > 1 {
+            run = run.div_ceil(2);
+            for start in (0..on_pipes.len()).step_by(run).rev() {
+                let rest =
+                    [&on_pipes[..start], &on_pipes[on_pipes.len().min(start + run)..]].concat();
+                if !self.survives(other, &rest) {
+                    on_pipes = rest;
+                }
+            }
+        }
+        on_pipes.into_iter().map(|change| list(vec![change])).collect()
     }
 }
 
 /// Adds the change that is in most of the lists without one, until each list has one.
-fn extend_cover(changes: &mut Vec<Change>, remedies: &[Vec<Change>], random: &mut Random) {
-    let mut open = remedies.iter().collect_vec();
-    open.retain(|remedies| !remedies.iter().any(|change| changes.contains(change)));
+fn extend_cover(changes: &mut Vec<Change>, remedies: &[Remedies], random: &mut Random) {
+    let open = remedies.iter().filter(|remedies| !remedies.has_one_of(changes));
+    let mut open = open.map(|remedies| &remedies.changes).collect_vec();
     // A list of one leaves no choice.
     while let Some(shortest) = open.iter().min_by_key(|remedies| remedies.len()) {
         let mut uses = FxHashMap::<Change, usize>::default();
         open.iter().copied().flatten().for_each(|&change| *uses.entry(change).or_default() += 1);
         let offered =
             if shortest.len() == 1 { shortest.to_vec() } else { uses.keys().copied().collect() };
-        let merit = |change: &Change| (uses[change], Reverse(matches!(change, Change::Fix(_))));
+        let merit = |change: &Change| (uses[change], !matches!(change, Change::OneWay(_)));
         let best = offered.into_iter().sorted_unstable().max_set_by_key(merit);
         let change = best[random.below(best.len())];
         changes.push(change);
@@ -329,7 +436,7 @@ fn other_solution(
     is_tight: bool,
     budget: &Budget,
 ) -> Result<Option<Vec<usize>>> {
-    match (is_tight, known) {
+    match (is_tight || maze.is_loop, known) {
         (false, _) => other_solution_by_sat(maze, known, budget),
         (true, []) => Ok(match search::solve(maze, budget)?.0 {
             Verdict::Solved(setting) => Some(setting.spins),

@@ -102,6 +102,14 @@ fn a_hint_draws_a_tile_and_says_where_it_is() {
 }
 
 #[test]
+fn a_hint_draws_a_hexagon_with_arrows() {
+    assert!(
+        first_reason(r#"{"width": 1, "height": 2, "tiles": [1, 1]}"#)
+            .starts_with("Valve 0 (row 0, column 0) must be at spin 5 (↘).")
+    );
+}
+
+#[test]
 fn a_hint_adds_up_a_column() {
     assert_eq!(
         first_reason(r#"{"target": 7, "dials": [[[3, null]], [[1, 5], [6, 4]]]}"#),

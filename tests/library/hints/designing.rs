@@ -5,7 +5,9 @@ use puzzlesat::{Budget, Difficulty, ErrorKind, Instance, Kind, Options, Result, 
 
 use super::deducing::walk;
 use super::puzzles::{brute_force, puzzles, recipe};
+use crate::common::read_with;
 use crate::common::{listed, read, seeded};
+use puzzlesat::Rules;
 
 fn graded(kind: &str, size: &[usize], grade: Difficulty, seed: u64) -> Result<Instance> {
     let mut recipe = recipe(size, seed);
@@ -67,13 +69,29 @@ fn one_sprinkler_is_enough_and_names_and_positions_stay() {
 }
 
 #[test]
+fn no_valve_is_fixed_where_a_change_to_a_pipe_will_do() {
+    // The fork feeds a ring in either direction, and both ways wet every pipe.
+    let draft = r#"{"junctions": [{"connections": [[]]}, {"connections": [[1], [2], []], "max_spin": 2},
+        {"connections": [[1], [1]], "max_spin": 1}], "source": [0, 0], "sprinklers": [[[1, 1], [2, 0]]],
+        "pipes": [[[0, 0], [1, 0]], [[1, 1], [2, 0]], [[1, 2], [2, 1]]]}"#;
+    assert_eq!(brute_force(&read(draft)).len(), 2);
+    for seed in 0..4 {
+        let revision = read(draft).make_unique(seed, &Budget::default()).unwrap();
+        assert!(matches!(&revision.changes[..], [only] if only.contains("one-way")));
+        assert_eq!(revision.instance.choice_names().unwrap().values, [1, 2, 1]);
+        assert_eq!(brute_force(&read(&revision.instance.to_text())).len(), 1);
+    }
+}
+
+#[test]
 fn a_maze_keeps_its_form() {
     let game = read("2x2w:3311");
     let (json, grid) = (game.to_json().unwrap().to_string(), game.to_grid().unwrap());
     for (draft, start) in
         [("2x2w:3311", "2x2w:"), (&json, "{"), (&grid, "valve grid"), ("┌┐\n└┘\n", "valve grid")]
     {
-        let revision = read(draft).make_unique(0, &Budget::default()).unwrap();
+        let net = Rules::new().with_text("goal", "net").unwrap();
+        let revision = read_with(draft, &net).make_unique(0, &Budget::default()).unwrap();
         let text = revision.instance.to_text_like(&Source::new("draft", draft));
         assert!(text.starts_with(start), "{text}");
         assert_eq!(brute_force(&read(&text)).len(), 1);

@@ -6,6 +6,7 @@ use puzzlesat::{Budget, Kind, Recipe, Solutions, Style, Value};
 use serde_json::json;
 
 use super::{assert_refused, solutions, warnings};
+use crate::common::read_with;
 use crate::common::{read, seeded};
 
 fn grid(picture: &str) -> String {
@@ -14,6 +15,10 @@ fn grid(picture: &str) -> String {
 
 fn as_json(text: &str) -> Value {
     read(text).to_json().unwrap()
+}
+
+fn boxes() -> puzzlesat::Instance {
+    read_with("┓━┓\n╹╹╹", &puzzlesat::Rules::new().with_text("goal", "net").unwrap())
 }
 
 const GARDEN: &str = "\
@@ -62,8 +67,8 @@ fn every_tile_has_an_ascii_spelling() {
 
 #[test]
 fn without_goals_it_is_a_game_of_net() {
-    assert_eq!(as_json(&grid("┓ ━ ┓\n╹ ╹@ ╹")), as_json("┓━┓\n╹╹╹"));
-    assert!(!read("┓━┓\n╹╹╹").has_grid_form());
+    assert_eq!(as_json(&grid("┓ ━ ┓\n╹ ╹@ ╹")), boxes().to_json().unwrap());
+    assert!(!boxes().has_grid_form());
     assert_eq!(as_json(&grid("r@ - l?"))["reach"], json!([2]));
     assert_eq!(as_json(&grid("r@ * - .\nreach: all"))["reach"], json!([0, 1]));
     assert_eq!(solutions(&grid("r@ l\nreach: none")).len(), 16);
@@ -178,7 +183,7 @@ fn a_maze_off_the_grid_is_refused_with_the_reason_and_shown_with_it() {
 
 #[test]
 fn a_forgotten_pipe_shows() {
-    let mut maze = as_json("┓━┓\n╹╹╹");
+    let mut maze = boxes().to_json().unwrap();
     let shown = |maze: &Value| read(&maze.to_string()).describe(None, &Style::default()).unwrap();
     assert!(!shown(&maze).contains(['#', '[']), "{}", shown(&maze));
     maze["pipes"].as_array_mut().unwrap().remove(0);

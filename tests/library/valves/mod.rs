@@ -1,6 +1,7 @@
 //! Valve mazes through the public API: input, the checker, and both engines against brute force.
 
 mod agreement;
+mod boards;
 mod checker;
 mod explanation;
 mod grid_form;

@@ -1,9 +1,9 @@
 //! Boards of Net: game IDs, links, saved games and grids of box-drawing characters.
 
-use puzzlesat::{Options, ProvedBy, Scope};
+use puzzlesat::{Options, ProvedBy, Rules, Scope};
 
 use super::{assert_over_limit, assert_refused, solutions, warnings};
-use crate::common::{listed, methods, read, trip};
+use crate::common::{listed, methods, read, read_with, trip};
 
 /// Two ends above two elbows, each one notch clockwise of its place in a U.
 const U: &str = "2x2:4493";
@@ -122,11 +122,12 @@ fn every_form_gives_the_same_board() {
 
 #[test]
 fn a_grid_has_every_tile_and_empty_places() {
+    let as_net = |grid| read_with(grid, &Rules::new().with_text("goal", "net").unwrap()).to_text();
     for grid in [".╶╵└\n╴─┘┴\n╷┌│├\n┐┬┤┼", " ╺╹┗\n╸━┛┻\n╻┏┃┣\n┓┳┫╋"]
     {
-        assert_eq!(read(grid).to_text(), "4x4:0123456789abcdef\n");
+        assert_eq!(as_net(grid), "4x4:0123456789abcdef\n");
     }
-    assert_eq!(read("  ...\n    ╷\n  ╶─┘\n  ╷").to_text(), "3x4:000008156800\n");
+    assert_eq!(as_net("  ...\n    ╷\n  ╶─┘\n  ╷"), "3x4:000008156800\n");
 }
 
 #[test]

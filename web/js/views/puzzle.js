@@ -7,6 +7,7 @@ import { showPicture } from "../picture.js";
 import { change, draft, example, setup } from "../store.js";
 
 const TYPING_PAUSE = 350;
+const AS_IN_FILE = "as in the file";
 const ANY_KIND = "from the text";
 const MOST_FILE_BYTES = 4 << 20;
 
@@ -136,15 +137,16 @@ function pointAt(error, text) {
 /**
  * @param {HTMLElement} row
  * @param {string} kind
- * @param {Record<string, number>} inForce
+ * @param {import("../store.js").Rules} inForce
  */
 function showRules(row, kind, inForce) {
   const { rules } = draft();
   const own = setup.kinds.find(({ name }) => name === kind)?.rules ?? [];
-  /** @type {(name: string, value: number) => void} */
+  /** @type {(name: string, value: number | string) => void} */
   const set = (name, value) => {
     const entries = Object.entries({ ...rules, [name]: value });
-    change({ rules: Object.fromEntries(entries.filter(([, value]) => Number.isInteger(value))) });
+    const given = entries.filter(([, it]) => typeof it === "string" || Number.isInteger(it));
+    change({ rules: Object.fromEntries(given) });
   };
   const controls = [...new Set(["part", ...own, ...Object.keys(rules)])].map((name) => {
     const [label, rule] = [name.replaceAll("_", " "), ruleNamed(name)];
@@ -155,6 +157,15 @@ function showRules(row, kind, inForce) {
         checked: name in rules,
         onchange: () => set(name, name in rules ? NaN : 1),
       }).label;
+    }
+    if (rule?.kind.words) {
+      const words = select([AS_IN_FILE, ...rule.kind.words], {
+        name,
+        title: rule.help,
+        value: String(rules[name] ?? AS_IN_FILE),
+        onchange: () => set(name, words.value === AS_IN_FILE ? NaN : words.value),
+      });
+      return field(label, words);
     }
     const [value, placeholder] = [rules[name], inForce[name] ?? rule?.default].map((it) =>
       String(it ?? ""),

@@ -23,7 +23,7 @@ const LEGEND: [(&str, &str); 9] = [
     ("◇", "other valve"),
 ];
 
-type Painted = (char, Option<Tint>);
+pub(super) type Painted = (char, Option<Tint>);
 
 struct Map<'a> {
     scene: &'a Scene<'a>,
@@ -62,7 +62,7 @@ pub(super) fn map(scene: &Scene, grid: &Grid, style: &Style) -> String {
         let glyph = map.valve(junction);
         map.put_beside(Exit::new(junction, 0), 0, glyph);
     }
-    map.panels(style) + "\n" + &style.paint(Tint::Faint, map.legend())
+    panels(&map.rows, style) + "\n" + &style.paint(Tint::Faint, map.legend())
 }
 
 impl Map<'_> {
@@ -124,7 +124,7 @@ impl Map<'_> {
 
     fn valve(&self, junction: JunctionId) -> Painted {
         let scene = self.scene;
-        let is_source = junction == scene.maze.source.junction();
+        let is_source = scene.is_source(junction);
         let wet = scene.maze.exits_of(junction).any(|exit| scene.is_wet(exit));
         let tint = self.line(0, wet).1;
         let channels = || scene.channels(junction).into_iter().map(|ends| self.arms(ends));
@@ -146,36 +146,40 @@ impl Map<'_> {
         }
     }
 
-    /// A map wider than the terminal comes in strips, left to right.
-    fn panels(&self, style: &Style) -> String {
-        let is_blank = |glyph: &Painted| glyph.0 == ' ';
-        let margin = usize::from(self.rows.iter().all(|row| is_blank(&row[0])));
-        let rows =
-            self.rows.iter().enumerate().filter(|(index, row)| {
-                index % (self.rows.len() - 1) != 0 || !row.iter().all(is_blank)
-            });
-        let rows = rows
-            .map(|(_, row)| &row[margin..row.len() - usize::from(is_blank(&row[row.len() - 1]))])
-            .collect_vec();
-        let (width, panel) =
-            (rows.iter().map(|row| row.len()).max().unwrap_or(0), style.width.max(20));
-        let mut panels = (0..width).step_by(panel).map(|start| {
-            rows.iter()
-                .map(|row| style.paint_line(row.iter().copied().skip(start).take(panel)))
-                .join("\n")
-        });
-        panels.join(&format!("\n{}\n", style.paint(Tint::Faint, "continued to the right:")))
-    }
-
     fn legend(&self) -> String {
         let shown: rustc_hash::FxHashSet<char> =
             self.rows.iter().flatten().map(|glyph| glyph.0).collect();
-        let entries = LEGEND.iter().filter_map(|(symbols, meaning)| {
+        let is_loop = self.scene.maze.is_loop;
+        let entries = LEGEND.iter().filter_map(|&(symbols, meaning)| {
+            let meaning = if is_loop && meaning == "water" { "arms that meet" } else { meaning };
             Some(format!("{} {meaning}", symbols.chars().find(|symbol| shown.contains(symbol))?))
         });
         let [column, row] = self.grid.cells[self.scene.maze.source.junction()];
         entries
-            .chain((!shown.contains(&'S')).then(|| format!("source at row {row}, column {column}")))
+            .chain(
+                (!is_loop && !shown.contains(&'S'))
+                    .then(|| format!("source at row {row}, column {column}")),
+            )
             .join("   ")
     }
+}
+
+/// A map wider than the terminal comes in strips, left to right.
+pub(super) fn panels(rows: &[Vec<Painted>], style: &Style) -> String {
+    let is_blank = |glyph: &Painted| glyph.0 == ' ';
+    let margin = usize::from(rows.iter().all(|row| is_blank(&row[0])));
+    let rows = rows
+        .iter()
+        .enumerate()
+        .filter(|(index, row)| index % (rows.len() - 1) != 0 || !row.iter().all(is_blank));
+    let rows = rows
+        .map(|(_, row)| &row[margin..row.len() - usize::from(is_blank(&row[row.len() - 1]))])
+        .collect_vec();
+    let (width, panel) = (rows.iter().map(|row| row.len()).max().unwrap_or(0), style.width.max(20));
+    let mut panels = (0..width).step_by(panel).map(|start| {
+        rows.iter()
+            .map(|row| style.paint_line(row.iter().copied().skip(start).take(panel)))
+            .join("\n")
+    });
+    panels.join(&format!("\n{}\n", style.paint(Tint::Faint, "continued to the right:")))
 }

@@ -6,11 +6,14 @@ use petgraph::visit::EdgeRef;
 use super::super::flow::{FlowGraph, Place, Step};
 use super::super::maze::{Maze, Setting};
 use super::scene::Scene;
-use crate::Result;
 use crate::picture::{FAINT, INK, WATER};
+use crate::{Error, Result};
 
 /// Each junction is a box around its exits. A step that only some spins allow is labelled with them.
 pub(crate) fn dot(maze: &Maze, setting: Option<&Setting>) -> Result<String> {
+    if maze.is_loop {
+        return Err(Error::input("under `goal=loop` there is no water, and so no flow graph"));
+    }
     let scene = Scene::new(maze, setting);
     let flow = FlowGraph::new(maze);
     let mut text = "digraph flow {\n".to_owned();

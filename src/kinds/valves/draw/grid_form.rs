@@ -30,6 +30,9 @@ struct Writer<'a> {
 }
 
 pub(crate) fn grid_form(maze: &Maze) -> Result<String> {
+    if maze.is_loop {
+        return Err(Error::input("a grid of tiles with marks cannot state `goal=loop`"));
+    }
     let grid = Grid::of_any_spacing(maze).map_err(|misfit| {
         Error::input(format_args!("the maze does not lie on a square grid: {misfit}"))
     })?;

@@ -4,6 +4,7 @@ mod boxes;
 mod graphviz;
 mod grid;
 mod grid_form;
+mod hexagons;
 mod scene;
 mod svg;
 mod terminal;

@@ -94,11 +94,22 @@ impl<'a> Scene<'a> {
         self.valves[exit.junction].open >> exit.number & 1 == 1
     }
 
+    pub fn is_source(&self, junction: JunctionId) -> bool {
+        !self.maze.is_loop && junction == self.maze.source.junction()
+    }
+
+    /// Under the goal `loop`, the arms that meet none.
+    pub fn loose_arms(&self) -> impl Iterator<Item = Exit> {
+        let exits = (self.maze.is_loop && self.is_running).then(|| self.maze.exits());
+        exits.into_iter().flatten().filter(|&exit| self.is_open(exit) && !self.is_wet(exit))
+    }
+
     /// Whether this is a place without a tile on a board such as Net's, and so is left blank.
     pub fn is_empty_place(&self, junction: JunctionId) -> bool {
         self.valves[junction].open == 0
             && self.maze.sprinklers.is_empty()
-            && matches!(self.maze.source, WaterSource::Junction(source) if source != junction)
+            && matches!(self.maze.source, WaterSource::Junction(_))
+            && !self.is_source(junction)
             && self.maze.valve(junction).exits() == 4
     }
 
@@ -137,6 +148,15 @@ impl<'a> Scene<'a> {
                 (_, true) => phrases.push(format!("{met} of {} {done}", counted(all, noun))),
                 (_, false) => phrases.push(format!("{} {to_do}", counted(all, noun))),
             }
+        }
+        if self.maze.is_loop {
+            let arms: usize =
+                self.valves.iter().map(|valve| valve.open.count_ones() as usize).sum();
+            phrases.push(if self.is_running {
+                format!("{} of {} met", self.wet.count_ones(..), counted(arms, "arm"))
+            } else {
+                format!("{} to meet", counted(arms, "arm"))
+            });
         }
         phrases.join(", ")
     }

@@ -14,6 +14,8 @@ use svg::Node as _;
 use svg::node::element::{Group, Path};
 use unicode_width::UnicodeWidthStr;
 
+use super::super::board::tiling_on;
+use super::super::lattice::{Lattice, Tiling};
 use super::super::maze::{Exit, Goal, JunctionId, Maze, Pipe, Setting};
 use super::grid::Grid;
 use super::scene::Scene;
@@ -111,6 +113,8 @@ impl Layer {
 struct Picture<'a> {
     scene: Scene<'a>,
     grid: Option<Grid>,
+    /// Only a hexagonal board has these.
+    hexagons: Option<Tiling>,
     /// A board of tiles has none.
     network: Option<Network>,
     paths: BTreeMap<Layer, String>,
@@ -120,16 +124,19 @@ struct Picture<'a> {
 
 pub(crate) fn svg(maze: &Maze, setting: Option<&Setting>, budget: &Budget) -> Result<String> {
     let (scene, grid) = (Scene::new(maze, setting), Grid::of(maze).ok());
+    let hexagons = tiling_on(Lattice::Hexagonal, maze);
     let network = match &grid {
+        _ if hexagons.is_some() => None,
         Some(grid) if grid.is_board() => None,
         _ => Some(network(maze, grid.as_ref(), budget)?),
     };
-    let mut picture = Picture { scene, grid, network, paths: BTreeMap::new(), extent: None };
+    let mut picture =
+        Picture { scene, grid, hexagons, network, paths: BTreeMap::new(), extent: None };
     let sprinklers: FxHashSet<Exit> = maze.sprinklers.iter().flatten().copied().collect();
     let mut links = 0..;
     for pipe in maze.pipes.iter() {
         budget.check()?;
-        let link = if wraps(picture.grid.as_ref(), &pipe) { None } else { links.next() };
+        let link = if picture.wraps(&pipe) { None } else { links.next() };
         picture.draw_pipe(&pipe, link, sprinklers.contains(&pipe.from));
     }
     maze.loose_exits().for_each(|exit| picture.draw_wall(exit));
@@ -142,7 +149,11 @@ pub(crate) fn svg(maze: &Maze, setting: Option<&Setting>, budget: &Budget) -> Re
             picture.outline(Layer::UnreachedRim, junction);
         }
     }
-    if picture.is_tiled() {
+    if maze.is_loop {
+        for junction in picture.scene.loose_arms().map(|arm| arm.junction).dedup().collect_vec() {
+            picture.outline(Layer::UnreachedRim, junction);
+        }
+    } else if picture.is_tiled() {
         picture.circle(Layer::SourceHub, picture.node(maze.source.junction()).centre, 8.0);
     } else {
         picture.outline(Layer::SourceRim, maze.source.junction());
@@ -178,9 +189,22 @@ impl Picture<'_> {
         if let Some(network) = &self.network {
             return network.nodes()[junction];
         }
-        let [column, row] = self.grid.as_ref().expect("tiles lie on a grid").cells[junction];
-        let centre = Point::new(column as f64, row as f64) * (2.0 * TILE_RADIUS + TILE_GAP);
-        Node { centre, radius: TILE_RADIUS, ports: 4, angle: -TAU / 4.0 }
+        let [column, row] = match self.hexagons {
+            Some(tiling) => tiling.lattice.position(tiling.width, junction),
+            None => {
+                self.grid.as_ref().expect("tiles lie on a grid").cells[junction].map(|it| it as f64)
+            }
+        };
+        // Exit 1 faces right, and exit 0 faces a neighbour in the row above.
+        let ports = self.scene.maze.valve(junction).exits();
+        let angle = -TAU / ports as f64;
+        let centre = Point::new(column, row * -angle.sin()) * (2.0 * TILE_RADIUS + TILE_GAP);
+        Node { centre, radius: TILE_RADIUS, ports, angle }
+    }
+
+    fn wraps(&self, pipe: &Pipe) -> bool {
+        let Some(tiling) = self.hexagons else { return wraps(self.grid.as_ref(), pipe) };
+        Tiling { wraps: false, ..tiling }.neighbour(pipe.from.junction, pipe.from.number).is_none()
     }
 
     fn outside(&self, exit: Exit, pixels: f64) -> Point {
@@ -280,8 +304,7 @@ impl Picture<'_> {
     fn draw_valve(&mut self, junction: JunctionId) {
         let (maze, centre) = (self.scene.maze, self.node(junction).centre);
         let valve = maze.valve(junction);
-        let is_marked =
-            junction == maze.source.junction() || maze.junctions.name(junction).is_some();
+        let is_marked = self.scene.is_source(junction) || maze.junctions.name(junction).is_some();
         if self.is_tiled() && valve.is_dead_end() && !is_marked {
             return;
         }
@@ -296,6 +319,10 @@ impl Picture<'_> {
         }
         if valve.is_dead_end() || arms.len() == 1 {
             self.add(Layer::DeadEnd { wet }, format_args!("M{centre}h0"));
+        }
+        if self.hexagons.is_some() && arms.len() > 2 {
+            // Arms that all point to one side would leave a notch at the centre.
+            self.circle(Layer::Channel { wet }, centre, 0.5);
         }
         for arm in arms {
             self.line(Layer::Channel { wet }, centre, self.outside(arm, 0.0));
@@ -348,7 +375,9 @@ impl Picture<'_> {
             let (font, weight) = if self.is_tiled() { (9.0, 400) } else { (14.0, 700) };
             let half = Point::new(text_width(&name, font), font) * 0.5;
             let mut at = node.centre - Point::new(20.0, 20.0) + half;
-            if !self.is_tiled() {
+            if self.hexagons.is_some() {
+                at = node.centre - Point::new(0.0, 18.0);
+            } else if !self.is_tiled() {
                 for port in 0..node.ports {
                     let at = node.outside(port, 8.0) - node.direction(port).across() * 9.0;
                     let number = centred_label(at.x, at.y, 10.0, &port.to_string());
@@ -383,7 +412,12 @@ impl Picture<'_> {
         if is_tiled {
             let shown = KEY.iter().filter(|(layer, _)| self.paths.contains_key(layer));
             caption.push(shown.map(|(_, meaning)| meaning).join(", "));
-            caption.push("exits 0 to 3: up, right, down, left".to_owned());
+            let exits = match self.hexagons {
+                Some(_) => "exits 0 to 5: clockwise from the upper right",
+                None => "exits 0 to 3: up, right, down, left",
+            };
+            caption.push(exits.to_owned());
+            caption.retain(|line| !line.is_empty());
         }
         let font = (size.x / 60.0).max(13.0);
         // A puzzle and its answer must print at one size, so under tiles a long caption shrinks.

@@ -3,12 +3,14 @@
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
+use super::super::board::tiling_on;
 use super::super::glyph::HEADING;
+use super::super::lattice::Lattice;
 use super::super::maze::{Exit, JunctionId, Maze, Setting};
-use super::boxes;
 use super::grid::Grid;
 use super::grid_form::grid_form;
 use super::scene::Scene;
+use super::{boxes, hexagons};
 use crate::{Style, Tint};
 
 /// Up to this many junctions get a line each.
@@ -25,16 +27,21 @@ pub(crate) fn describe(maze: &Maze, setting: Option<&Setting>, style: &Style) ->
     let typed = (has_grid_form && !scene.is_running).then(|| grid_form(maze).ok()).flatten();
     let typed = typed.filter(|text| text.lines().all(|line| line.width() <= style.width));
     let typed = typed.map(|text| text.trim_start_matches(HEADING).trim_matches('\n').to_owned());
-    let is_placed = maze.junctions.iter().any(|junction| junction.at.is_some());
+    let hexagons = tiling_on(Lattice::Hexagonal, maze);
+    let is_placed =
+        hexagons.is_none() && maze.junctions.iter().any(|junction| junction.at.is_some());
+    let map = typed.or_else(|| grid.map(|grid| boxes::map(&scene, grid, style)));
+    let map = map.or_else(|| hexagons.map(|tiling| hexagons::map(&scene, tiling, style)));
     let misfit = fit.as_ref().err().filter(|_| is_placed && !scene.is_running);
     let named = maze.junctions.any_named();
-    let wants_table = named || (grid.is_none() && maze.junctions.len() <= TABLE_ROWS);
+    let wants_table =
+        named || (grid.is_none() && hexagons.is_none() && maze.junctions.len() <= TABLE_ROWS);
     let sections = [
         scene.is_running.then(|| spins(&scene, style)),
-        typed.or_else(|| grid.map(|grid| boxes::map(&scene, grid, style))),
+        map,
         misfit.map(|misfit| format!("No map: {misfit}. An SVG picture shows any maze.")),
         wants_table.then(|| table(&scene, style)),
-        (!scene.is_running && !has_grid_form)
+        (!scene.is_running && !has_grid_form && hexagons.is_none())
             .then(|| loose_exits(maze, fit.as_ref().ok()))
             .flatten(),
         Some(scene.summary() + "." + &unmet_goals(&scene, style)),
@@ -102,7 +109,7 @@ fn table(scene: &Scene, style: &Style) -> String {
         } else {
             scene.maze.valve(junction).max_spin
         };
-        let role = if junction == scene.maze.source.junction() { " (source)" } else { "" };
+        let role = if scene.is_source(junction) { " (source)" } else { "" };
         [scene.name(junction) + role, spin.to_string(), joins(scene, junction), wet]
     });
     let rows = std::iter::once(heading.map(str::to_owned)).chain(rows).collect_vec();
@@ -142,10 +149,12 @@ fn joins(scene: &Scene, junction: JunctionId) -> String {
 
 fn unmet_goals(scene: &Scene, style: &Style) -> String {
     let unmet = scene.maze.goals().filter(|&goal| scene.is_running && !scene.is_met(goal));
-    let lines = shortened(unmet.map(|goal| scene.maze.goal_label(goal)));
+    let loose = scene.loose_arms().map(|exit| format!("at exit {}", scene.maze.exit_label(exit)));
+    let lines = shortened(unmet.map(|goal| scene.maze.goal_label(goal)).chain(loose));
+    let heading = if scene.maze.is_loop { "Arms that meet none:" } else { "Dry:" };
     if lines.is_empty() {
         String::new()
     } else {
-        format!("\n{}\n  {}", style.paint(Tint::Bad, "Dry:"), lines.join("\n  "))
+        format!("\n{}\n  {}", style.paint(Tint::Bad, heading), lines.join("\n  "))
     }
 }

@@ -1,11 +1,13 @@
 //! The maze as clauses. `encodings/valves.md` has the proofs; start reading at `tuned`.
 
+mod matching;
 mod network;
 mod repair;
 mod spins;
 mod textbook;
 mod tuned;
 
+pub(super) use self::matching::Matching;
 pub(super) use self::spins::decode;
 pub(super) use self::textbook::Textbook;
 pub(super) use self::tuned::Tuned;

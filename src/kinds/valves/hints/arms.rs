@@ -1,5 +1,6 @@
 //! Rules for a tight maze: it has just enough arms to join its valves, so each arm meets another,
-//! and they make no loop. `encodings/valves.md` proves that.
+//! and they make no loop. `encodings/valves.md` proves that. Under the goal `loop`, only the first
+//! of these holds.
 
 use itertools::Itertools;
 use petgraph::unionfind::UnionFind;
@@ -70,11 +71,13 @@ impl<'a> ArmRules<'a> {
             let Some(across) = self.far_ends.of(exit) else {
                 return has_arm.then_some((exit, Mismatch::Wall));
             };
-            if across.junction == pick.choice {
+            if across.junction == pick.choice && !self.maze.is_loop {
                 return has_arm.then_some((exit, Mismatch::OwnPipe));
             }
             let (other, facing) = (across.junction, self.arms.facing(across));
-            let agrees = left.values(other).any(|spin| facing.contains(spin as usize) == has_arm);
+            let mut spins =
+                left.values(other).filter(|&spin| other != pick.choice || spin == pick.value);
+            let agrees = spins.any(|spin| facing.contains(spin as usize) == has_arm);
             let are_ends = self.arms.count(pick.choice) == 1 && self.arms.count(other) == 1;
             let mismatch = match (has_arm, agrees) {
                 (true, _) if are_ends && self.arms.armed > 2 => Mismatch::TwoEnds(other),
@@ -88,6 +91,9 @@ impl<'a> ArmRules<'a> {
 
     /// The spins that close a loop, or shut a group of valves off from the rest.
     pub fn loops_and_islands(&self, left: &Cube) -> Vec<Pick> {
+        if self.maze.is_loop {
+            return Vec::new();
+        }
         let groups = self.groups(left);
         Pick::each(left).filter(|&pick| self.fault(&groups, pick).is_some()).collect()
     }

@@ -1,22 +1,27 @@
 //! What a player calls the parts of a maze.
 
+use crate::kinds::valves::board::tiling_on;
 use crate::kinds::valves::glyph::Glyph;
+use crate::kinds::valves::lattice::Lattice;
 use crate::kinds::valves::maze::{Exit, Goal, JunctionId, Maze, Pipe};
 
 /// A valve with a longer name goes by its number, to keep hints short.
 const MOST_WORDS_IN_NAME: usize = 8;
 
-/// Where the exits of a tile lead.
+/// Where the exits of a square tile lead.
 const SIDES: [[f64; 2]; 4] = [[0.0, -1.0], [1.0, 0.0], [0.0, 1.0], [-1.0, 0.0]];
 
 pub(in crate::kinds::valves) struct Names<'a> {
     maze: &'a Maze,
-    /// The top left corner, if the maze is one of square tiles.
-    corner: Option<[f64; 2]>,
+    /// The lattice and the top left corner, if the maze is one of tiles.
+    tiles: Option<(Lattice, [f64; 2])>,
 }
 
 impl<'a> Names<'a> {
     pub fn new(maze: &'a Maze) -> Self {
+        if let Some(tiling) = tiling_on(Lattice::Hexagonal, maze) {
+            return Self { maze, tiles: Some((tiling.lattice, [0.0; 2])) };
+        }
         let places = || maze.junctions.iter().map(|junction| junction.at);
         let is_whole = |at: [f64; 2]| at.iter().all(|coordinate| coordinate.fract() == 0.0);
         // A pipe that wraps round the edge stays in its row or column too.
@@ -35,7 +40,7 @@ impl<'a> Names<'a> {
             && places().all(|at| at.is_some_and(is_whole))
             && maze.pipes.iter().all(|pipe| is_straight(pipe.from, pipe.to));
         let corner = places().flatten().reduce(|[a, b], [x, y]| [a.min(x), b.min(y)]);
-        Self { maze, corner: corner.filter(|_| is_tiled) }
+        Self { maze, tiles: corner.filter(|_| is_tiled).map(|corner| (Lattice::Square, corner)) }
     }
 
     pub fn valve(&self, junction: JunctionId) -> String {
@@ -43,30 +48,32 @@ impl<'a> Names<'a> {
         if label.split_whitespace().count() > MOST_WORDS_IN_NAME {
             label = junction.to_string();
         }
-        match self.corner.zip(self.maze.junctions.position(junction)) {
-            Some(([left, top], [x, y])) => {
-                format!("valve {label} (row {}, column {})", y - top, x - left)
+        match self.tiles.zip(self.maze.junctions.position(junction)) {
+            Some(((_, [left, top]), [x, y])) => {
+                format!("valve {label} (row {}, column {})", y - top, (x - left).floor())
             }
             None => format!("valve {label}"),
         }
     }
 
-    /// A spin, with the tile as it then looks if one character can show that.
+    /// A spin, with the tile as it then looks: one character, or an arrow for each arm.
     pub fn spin(&self, junction: JunctionId, spin: usize) -> String {
         let valve = self.maze.valve(junction);
-        if self.corner.is_none() || valve.groups().is_none_or(|groups| groups.len() != 1) {
-            return spin.to_string();
-        }
+        let is_plain = valve.groups().is_some_and(|groups| groups.len() == 1);
         let arms = (0..valve.exits()).filter(|&exit| valve.feeds(spin, exit).next().is_some());
-        format!("{spin} ({})", Glyph::joining(arms).light())
+        let look: String = match self.tiles.filter(|_| is_plain) {
+            Some((Lattice::Square, _)) => Glyph::joining(arms).light().into(),
+            Some((lattice, _)) => arms.map(|arm| lattice.sides()[arm].arrow).collect(),
+            None => return spin.to_string(),
+        };
+        format!("{spin} ({look})")
     }
 
     /// Where an arm points, as in "its arm on the left".
     pub fn side(&self, exit: Exit) -> String {
-        match self.corner {
-            Some(_) => {
-                ["at the top", "on the right", "at the bottom", "on the left"][exit.number].into()
-            }
+        match self.tiles.map(|(lattice, _)| &lattice.sides()[exit.number]) {
+            Some(side) if side.step[1] == 0 => format!("on the {}", side.name),
+            Some(side) => format!("at the {}", side.name),
             None => format!("at exit {}", exit.number),
         }
     }

@@ -1,13 +1,15 @@
-//! Boards of Net typed in box-drawing characters, one to a tile.
+//! Boards of Net or Infinity Loop, typed in box-drawing characters, one to a tile.
 
 use itertools::Itertools;
 
 use super::draft::expect_junctions;
 use crate::grid::box_arms;
 use crate::input::Likeness;
+use crate::kinds::valves::arms::spare_arms;
 use crate::kinds::valves::board::{Board, Tile};
+use crate::kinds::valves::lattice::{Lattice, Tiling};
 use crate::kinds::valves::maze::Maze;
-use crate::{Result, Source};
+use crate::{Result, Rule, Rules, Source};
 
 /// What was assumed of a board that has spaces between most of its tiles.
 pub(in crate::kinds::valves) const SPACES_ARE_PLACES: &str = "Each space between the box characters was read as an empty place, which parts the tiles \
@@ -34,7 +36,7 @@ pub(super) fn resembles(source: &Source) -> Likeness {
     })
 }
 
-pub(super) fn parse(source: &Source) -> Result<Maze> {
+pub(super) fn parse(source: &Source, rules: &Rules) -> Result<Maze> {
     let rows = rows(source)?;
     let indentation = shared_indentation(&rows);
     let rows = rows.iter().map(|row| &row[indentation..]).collect_vec();
@@ -56,7 +58,8 @@ pub(super) fn parse(source: &Source) -> Result<Maze> {
         }
         tiles.resize(end, Tile::default());
     }
-    let mut maze = Board { width, wraps: false, tiles }.maze();
+    let tiling = Tiling::new(Lattice::Square, [width, rows.len()]);
+    let mut maze = Board { tiling, tiles }.maze();
     let (mut spaced, mut touching) = (0, 0);
     for row in rows {
         let words = row.split_whitespace();
@@ -66,6 +69,17 @@ pub(super) fn parse(source: &Source) -> Result<Maze> {
     maze.junctions.is_spaced = spaced > touching;
     if spaced > 0 && touching == 0 {
         source.warn(top, "a space is an empty place, so no two tiles of a row are neighbours");
+    }
+    if rules.get(Rule::GOAL.name).is_none()
+        && let Some(spare) = spare_arms(&maze).filter(|&spare| spare != 0)
+    {
+        let cause = format!(
+            "the tiles have {} arms than a tree, so the game is not clear: give `goal=net` to \
+             join all tiles, or `goal=loop` to have every arm meet an arm",
+            if spare > 0 { "more" } else { "fewer" }
+        );
+        let spaces = if maze.junctions.is_spaced { SPACES_ARE_PLACES } else { "" };
+        return Err(source.error_at(top, cause).with_details(spaces));
     }
     Ok(maze)
 }

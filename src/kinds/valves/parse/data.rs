@@ -4,13 +4,15 @@ use memchr::memmem;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::draft::{Draft, expect_junctions};
+use super::hexapipes;
 use crate::input::{Json, Likeness, Node, Object, Python, Syntax, suggest};
 use crate::kinds::valves::maze::{Exit, Junction, JunctionId, Maze, Pipe, WaterSource};
 use crate::kinds::valves::valve::Valve;
-use crate::{Result, Source};
+use crate::kinds::valves::variants::{LOOP, expect_tiles};
+use crate::{Result, Rule, Rules, Source};
 
 const MAZE_KEYS: &[&str] =
-    &["puzzle", "junctions", "pipes", "one_way", "source", "sprinklers", "reach"];
+    &["puzzle", "junctions", "pipes", "one_way", "source", "sprinklers", "reach", "goal"];
 const JUNCTION_KEYS: &[&str] =
     &["connections", "groups", "valve", "exits", "max_spin", "name", "at"];
 const SHAPES: &[&str] = &["elbow", "straight", "tee", "cross", "end"];
@@ -22,6 +24,9 @@ const CALLS: [Syntax; 3] =
 
 pub(super) fn parse_json(source: &Source) -> Result<Maze> {
     let json = Json::parse(source)?;
+    if json.root().peek("tiles").is_some() && json.root().peek("junctions").is_none() {
+        return hexapipes::read(source, json.root());
+    }
     let maze = json.root().object("a valve maze", MAZE_KEYS)?;
     maze.expect_puzzle("valves")?;
     let mut reader = Reader { draft: Draft::new(source), named: FxHashMap::default() };
@@ -43,7 +48,15 @@ pub(super) fn parse_json(source: &Source) -> Result<Maze> {
     if let Some((junction, slip)) = finished.misplaced() {
         source.warn(maze.required("junctions")?.list("\"junctions\"")?[junction].text(), slip);
     }
-    Ok(finished)
+    let Some(goal) = maze.optional("goal") else { return Ok(finished) };
+    let locate = |error| source.locate(goal.text(), error);
+    let rules =
+        Rules::new().with_text(Rule::GOAL.name, goal.string("\"goal\"")?).map_err(locate)?;
+    let is_loop = rules.value(&Rule::GOAL) == LOOP;
+    if is_loop {
+        expect_tiles(&finished).map_err(locate)?;
+    }
+    Ok(finished.with_goal(is_loop))
 }
 
 /// Other programs define `get_edges` and `get_source` too, so those names tell nothing.

@@ -38,13 +38,7 @@ pub(super) struct Draft<'a> {
 
 impl<'a> Draft<'a> {
     pub fn new(source: &'a Source) -> Self {
-        let maze = Maze {
-            junctions: Junctions::default(),
-            pipes: Pipes::default(),
-            source: WaterSource::Junction(0),
-            sprinklers: Vec::new(),
-            reach: Vec::new(),
-        };
+        let maze = Maze::new(Junctions::default(), Pipes::default(), WaterSource::Junction(0));
         Self { source, maze, exit_pairs: 0, far_end: Vec::new(), repeating: Vec::new() }
     }
 

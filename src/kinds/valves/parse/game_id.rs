@@ -8,6 +8,8 @@ use percent_encoding::percent_decode_str;
 use super::draft::expect_junctions;
 use crate::input::Likeness;
 use crate::kinds::valves::board::{Board, Tile};
+use crate::kinds::valves::glyph::{DOWN, RIGHT};
+use crate::kinds::valves::lattice::{Lattice, Tiling};
 use crate::kinds::valves::maze::Maze;
 use crate::{Error, Result, Source};
 
@@ -151,12 +153,6 @@ fn records<'a>(source: &'a Source, wanted: &str) -> impl Iterator<Item = &'a str
     })
 }
 
-struct Size {
-    width: usize,
-    places: usize,
-    wraps: bool,
-}
-
 struct Reader<'a> {
     source: &'a Source,
     /// The ID as the file has it, if what is read is a decoded copy.
@@ -169,17 +165,18 @@ impl Reader<'_> {
     }
 
     /// Gives what follows the size too.
-    fn size<'t>(&self, text: &'t str) -> Result<(Size, &'t str)> {
+    fn size<'t>(&self, text: &'t str) -> Result<(Tiling, &'t str)> {
         let size =
             leading_size(text).ok_or_else(|| self.error(text, "expected a size such as 5x5"));
         let (width, height, rest) = size?;
-        let places = width.saturating_mul(height.unwrap_or(width));
-        expect_junctions(self.source, places, self.encoded.unwrap_or(text))?;
+        let height = height.unwrap_or(width);
+        expect_junctions(self.source, width.saturating_mul(height), self.encoded.unwrap_or(text))?;
         let (wraps, rest) = leading_settings(rest);
-        Ok((Size { width, places, wraps }, rest))
+        Ok((Tiling { lattice: Lattice::Square, width, height, wraps }, rest))
     }
 
-    fn board(&self, Size { width, places, wraps }: Size, text: &str) -> Result<Maze> {
+    fn board(&self, tiling: Tiling, text: &str) -> Result<Maze> {
+        let places = tiling.places();
         let mut tiles: Vec<Tile> = Vec::new();
         for (offset, mark) in text.char_indices().filter(|(_, mark)| !mark.is_whitespace()) {
             let refuse = |cause: String| Err(self.error(&text[offset..], cause));
@@ -191,8 +188,8 @@ impl Reader<'_> {
                     ));
                 }
                 (Some(arms), ..) => tiles.push(Tile::with_arms(arms as u8)),
-                (None, 'v', Some(tile)) => tile.barrier_right = true,
-                (None, 'h', Some(tile)) => tile.barrier_below = true,
+                (None, 'v', Some(tile)) => tile.barriers |= tiling.lattice.bit(RIGHT),
+                (None, 'h', Some(tile)) => tile.barriers |= tiling.lattice.bit(DOWN),
                 _ => {
                     return refuse(format!(
                         "{mark:?} is neither a tile (a hex digit) nor a barrier (v or h) after one"
@@ -205,6 +202,6 @@ impl Reader<'_> {
                 format!("the size asks for {places} tiles, but there are only {}", tiles.len());
             return Err(self.error(&text[text.len()..], cause));
         }
-        Ok(Board { width, wraps, tiles }.maze())
+        Ok(Board { tiling, tiles }.maze())
     }
 }

@@ -1,25 +1,29 @@
-//! The forms of a maze file: JSON, Python, a grid of tiles, and three ways to write a game of Net.
+//! The forms of a maze file: JSON, Python, a grid of tiles, and the boards of Net, hexapipes and
+//! Infinity Loop.
 
 mod box_grid;
 mod data;
 mod draft;
 mod game_id;
 mod grid;
+mod hexapipes;
+mod pieces;
 
 pub(super) use self::box_grid::SPACES_ARE_PLACES;
 use super::maze::Maze;
 use crate::input::Likeness;
 use crate::input::json::is_json;
-use crate::{Result, Source};
+use crate::{Result, Rules, Source};
 
-type Form = (fn(&Source) -> Likeness, fn(&Source) -> Result<Maze>);
+type Form = (fn(&Source) -> Likeness, fn(&Source, &Rules) -> Result<Maze>);
 
 /// Of two forms that fit a text equally, the earlier one is taken.
-const FORMS: [Form; 5] = [
-    (grid::resembles, grid::parse),
-    (data::resembles_python, data::parse_python),
-    (game_id::resembles_saved_game, game_id::parse_saved_game),
-    (game_id::resembles, game_id::parse),
+const FORMS: [Form; 6] = [
+    (grid::resembles, |source, _| grid::parse(source)),
+    (data::resembles_python, |source, _| data::parse_python(source)),
+    (game_id::resembles_saved_game, |source, _| game_id::parse_saved_game(source)),
+    (pieces::resembles, |source, _| pieces::parse(source)),
+    (game_id::resembles, |source, _| game_id::parse(source)),
     (box_grid::resembles, box_grid::parse),
 ];
 
@@ -39,22 +43,26 @@ pub(super) fn resembles(source: &Source) -> Likeness {
     nearest_form(source).0
 }
 
-pub(super) fn parse(source: &Source) -> Result<Maze> {
+pub(super) fn parse(source: &Source, rules: &Rules) -> Result<Maze> {
     if is_json(source) && !grid::has_heading(source) {
         return data::parse_json(source);
     }
     match nearest_form(source).1 {
-        Some((_, parse)) => parse(source),
+        Some((_, parse)) => parse(source, rules),
         None => Err(source.error_at(
             source.lines().next().map_or(source.end(), |line| line.text),
-            "a valve maze is JSON, a Python maze file, a \"valve grid\", or a Net game ID such \
-             as 2x2:9c36, a link to one, a saved game or a grid of box-drawing characters",
+            "a valve maze is JSON, a Python maze file, a \"valve grid\", a Net game ID such \
+             as 2x2:9c36, a link to one, a saved game, Infinity Loop's list of pieces, or a grid \
+             of box-drawing characters",
         )),
     }
 }
 
 /// The goal that was read. In a grid one mark changes it, which is easy to overlook.
 pub(super) fn goal(maze: &Maze) -> String {
+    if maze.is_loop {
+        return "every arm meets an arm, as in Infinity Loop".to_owned();
+    }
     let count = |number: usize, noun: &str| {
         format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
     };

@@ -2,6 +2,7 @@
 //!
 //! A pipe is *used* if an arm faces each end, *unused* if none does, and *open* until that is
 //! known. The used pipes join the junctions into *trees*. An arm on an open pipe is *loose*.
+//! Under the goal `loop` no trees are kept, and only the arms of neighbours are matched.
 
 use fixedbitset::FixedBitSet;
 use petgraph::unionfind::UnionFind;
@@ -122,7 +123,7 @@ impl<'a> Forest<'a> {
 
     /// Whether using the pipes at these exits closes no loop, and shuts no tree off from the rest.
     fn may_join(&mut self, junction: JunctionId, exits: Exits) -> bool {
-        if exits == 0 {
+        if exits == 0 || self.maze.is_loop {
             return true;
         }
         let mut trees: SmallVec<[Tree; 5]> = SmallVec::new();
@@ -150,7 +151,7 @@ impl<'a> Forest<'a> {
         if !self.stale.put(other.junction) {
             self.behind.push(other.junction);
         }
-        if used {
+        if used && !self.maze.is_loop {
             let [near, far] = [exit, other].map(|end| self.tree(end.junction));
             debug_assert_ne!(near, far, "the used pipes have no loop");
             self.joined.union(near, far);

@@ -4,6 +4,8 @@
 //! A maze is tight if, like a board of Net, it must join all its valves and has just enough arms
 //! for that. Its solutions are then the spins at which the arms form a spanning tree, and nearly
 //! all of a large board follows from that tile by tile. `encodings/valves.md` proves each rule.
+//!
+//! Under the goal `loop` every arm must meet another too. The same rules apply, less those on trees.
 
 mod forest;
 mod split;
@@ -32,9 +34,13 @@ pub(super) fn settle(
     let parts = match forest.propagate(budget)?.and_then(|()| split::parts(&mut forest, split)) {
         Ok(parts) => parts,
         Err(Contradiction(junction)) => {
+            let rule = if maze.is_loop {
+                "every arm must meet another"
+            } else {
+                "there is no arm to spare, so each must meet another without a loop"
+            };
             return Ok(Some(Settled::Unsolvable(format!(
-                "there is no arm to spare, so each must meet another without a loop, and that \
-                 fails at junction {}",
+                "{rule}, and that fails at junction {}",
                 maze.label(junction)
             ))));
         }

@@ -2,7 +2,8 @@
 //!
 //! Two open pipes depend on each other if they meet at a junction, or if a loop could run through
 //! both. So take the trees as nodes and the open pipes as edges, leave out the leaves, which lie
-//! on no loop, and find the blocks of that graph: its biconnected components.
+//! on no loop, and find the blocks of that graph: its biconnected components. Under the goal
+//! `loop` loops do no harm, so only the first kind of dependence is left.
 
 use std::collections::BTreeMap;
 
@@ -36,15 +37,37 @@ struct Node {
 pub(super) fn parts(forest: &mut Forest, split: bool) -> Result<Vec<Part<Maze>>, Contradiction> {
     let open = open_junctions(forest);
     let place: FxHashMap<JunctionId, Open> = open.iter().copied().zip(0..).collect();
-    let (mut nodes, node_of) = nodes(forest, &open);
-    let mut same_part = UnionFind::new(open.len());
+    let (mut same_part, mut pipes) = (UnionFind::new(open.len()), Vec::new());
     for (near, &junction) in open.iter().enumerate() {
         for exit in forest.open_exits(junction) {
             let far = place[&forest.across(exit).junction];
             same_part.union(near, if split { far } else { 0 });
-            if !nodes[node_of[near]].is_leaf && !nodes[node_of[far]].is_leaf {
-                nodes[node_of[near]].edges.push((near, node_of[far]));
-            }
+            pipes.push([near, far]);
+        }
+    }
+    let trees = if forest.maze.is_loop {
+        vec![None; open.len()]
+    } else {
+        trees_to_water(forest, &open, &pipes, &mut same_part)?
+    };
+    let part_of = same_part.into_labeling();
+    let member = |index: Open| Member { junction: open[index], tree: trees[index] };
+    let groups = (0..open.len()).into_group_map_by(|&index| part_of[index]).into_values();
+    let groups = groups.sorted_by_key(|group| (group.len(), group[0]));
+    groups.map(|group| part(forest, &group.into_iter().map(member).collect_vec())).collect()
+}
+
+/// Unites the parts that a loop could run through, and gives each open junction's [`Member::tree`].
+fn trees_to_water(
+    forest: &mut Forest,
+    open: &[JunctionId],
+    pipes: &[[Open; 2]],
+    same_part: &mut UnionFind<Open>,
+) -> Result<Vec<Option<usize>>, Contradiction> {
+    let (mut nodes, node_of) = nodes(forest, open);
+    for &[near, far] in pipes {
+        if !nodes[node_of[near]].is_leaf && !nodes[node_of[far]].is_leaf {
+            nodes[node_of[near]].edges.push((near, node_of[far]));
         }
     }
     // The hubs of a part are joined by their used arms, so the root needs one if any tree has one.
@@ -55,23 +78,18 @@ pub(super) fn parts(forest: &mut Forest, split: bool) -> Result<Vec<Part<Maze>>,
     let Some(root) = root else {
         return open.first().map_or(Ok(Vec::new()), |&j| Err(Contradiction(j)));
     };
-    unite_blocks(&mut nodes, node_of[root], &mut same_part);
+    unite_blocks(&mut nodes, node_of[root], same_part);
     if let Some(cut_off) =
         node_of.iter().position(|&n| !nodes[n].is_leaf && nodes[n].order.is_none())
     {
         return Err(Contradiction(open[cut_off]));
     }
-
-    let part_of = same_part.into_labeling();
-    let member = |index: Open| {
+    let tree = |index: Open| {
         let node = &nodes[node_of[index]];
-        let enters_here = node.entry.is_some_and(|(from, _)| part_of[from] == part_of[index]);
-        let tree = (node.is_leaf || enters_here).then_some(node_of[index]);
-        Member { junction: open[index], tree }
+        let enters_here = node.entry.is_some_and(|(from, _)| same_part.equiv(from, index));
+        (node.is_leaf || enters_here).then_some(node_of[index])
     };
-    let groups = (0..open.len()).into_group_map_by(|&index| part_of[index]).into_values();
-    let groups = groups.sorted_by_key(|group| (group.len(), group[0]));
-    groups.map(|group| part(forest, &group.into_iter().map(member).collect_vec())).collect()
+    Ok((0..open.len()).map(tree).collect())
 }
 
 /// The open junctions in breadth-first order, so that neighbours in the maze are near each other in the list.
@@ -145,11 +163,13 @@ struct Member {
 ///
 /// The part's junctions keep their valves and open pipes. The used pipes give way to fixed valves
 /// that link the junctions of each tree, and to caps on the other used arms. So the same spins
-/// make a spanning tree as in the entire maze.
+/// make a spanning tree as in the entire maze. Under the goal `loop`, every used arm gets a cap.
 fn part(forest: &Forest, members: &[Member]) -> Result<Part<Maze>, Contradiction> {
     let choices = members.iter().map(|member| member.junction).collect_vec();
     let loose: usize = choices.iter().map(|&junction| forest.loose_arms(junction)).sum();
-    if loose != 2 * members.iter().filter_map(|member| member.tree).unique().count() {
+    let (is_loop, trees) = (forest.maze.is_loop, members.iter().filter_map(|member| member.tree));
+    let pipes_to_use = if is_loop { loose / 2 } else { trees.unique().count() };
+    if loose != 2 * pipes_to_use {
         return Err(Contradiction(choices[0]));
     }
     let place: FxHashMap<JunctionId, JunctionId> = choices.iter().copied().zip(0..).collect();
@@ -165,7 +185,9 @@ fn part(forest: &Forest, members: &[Member]) -> Result<Part<Maze>, Contradiction
     let (mut to_link, mut to_cap) = (BTreeMap::<_, Vec<Exit>>::new(), Vec::new());
     for member in members {
         let mut used = forest.used_exits(member.junction).map(moved);
-        to_link.entry(member.tree).or_default().extend(used.next());
+        if !is_loop {
+            to_link.entry(member.tree).or_default().extend(used.next());
+        }
         to_cap.extend(used);
     }
     let (cap, joint) =
@@ -197,6 +219,6 @@ fn part(forest: &Forest, members: &[Member]) -> Result<Part<Maze>, Contradiction
     }
     let source = members.iter().position(|member| member.tree.is_none()).unwrap_or(0);
     let (source, reach) = (WaterSource::Junction(source), (0..junctions.len()).collect());
-    let maze = Maze { junctions, pipes, source, sprinklers: Vec::new(), reach };
+    let maze = Maze { reach, ..Maze::new(junctions, pipes, source) }.with_goal(is_loop);
     Ok(Part::new(maze, within, choices))
 }

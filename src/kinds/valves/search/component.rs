@@ -107,7 +107,11 @@ impl Component {
     /// The components, smallest first, or `None` if the reduction shows that there is no solution.
     /// A junction that is in none of them may take every spin of its domain.
     pub fn all(propagator: &Propagator, branching: Branching) -> Option<Vec<Self>> {
-        let mut whole = Self::whole(propagator, branching);
+        let mut whole = if propagator.masks.maze.is_loop {
+            Self::of_arms(propagator)
+        } else {
+            Self::whole(propagator, branching)
+        };
         whole.drop_useless_nodes()?;
         whole.merge_nodes()?;
         whole.drop_useless_nodes()?;
@@ -159,6 +163,25 @@ impl Component {
             }
         }
         whole
+    }
+
+    /// The goal `loop` in terms of water, so that the same sweep serves. An arm wets its exit's
+    /// node, and a junction that has no arm to meet it leads that water to [`FORBIDDEN`].
+    fn of_arms(propagator: &Propagator) -> Self {
+        let all = propagator.masks;
+        let node = |exit: Exit| FIRST_OTHER + all.flow.node(exit).index();
+        let variables = all.junctions.iter().enumerate().map(|(junction, masks)| {
+            let values = ones(propagator.domain(junction).spins.0).map(|spin| {
+                let arms = masks.arms(spin);
+                let own = ones(arms).map(|exit| (SOURCE, node(Exit::new(junction, exit))));
+                let unmet =
+                    masks.pipes(masks.piped & !arms).map(|(_, across)| (node(across), FORBIDDEN));
+                Value { spins: Spins::only(spin), arcs: own.chain(unmet).collect() }
+            });
+            Variable { junction, values: values.collect() }
+        });
+        let nodes = FIRST_OTHER + all.flow.graph.node_count();
+        Self { variables: variables.collect(), goals: Vec::new(), nodes }
     }
 
     fn graph(&self, arcs: impl Iterator<Item = (Node, Node)>) -> DiGraph<(), ()> {

@@ -60,6 +60,11 @@ impl JunctionMasks {
         &self.feeds[spin * self.across.len()..][..self.across.len()]
     }
 
+    /// The exits that an arm faces at this spin.
+    pub fn arms(&self, spin: usize) -> Exits {
+        self.feeds(spin).iter().enumerate().map(|(exit, &fed)| Exits::from(fed != 0) << exit).sum()
+    }
+
     /// Those of `exits` that have a pipe, each with the pipe's other end.
     pub fn pipes(&self, exits: Exits) -> impl Iterator<Item = (usize, Exit)> + '_ {
         ones(exits).filter_map(|exit| Some((exit, self.across[exit]?)))

@@ -10,7 +10,8 @@
 //! - **Dominators.** An exit on every path to a wet exit is wet.
 //! - **Probing.** What follows from every spin of a valve, or from each end of a sprinkler, is true.
 //!
-//! The first two run after every assumption, and the others only in [`Propagator::probe`].
+//! The first two run after every assumption, and the others only in [`Propagator::probe`]. Under
+//! the goal `loop` there is no water, so only the arms of neighbours are matched, and probed.
 
 use std::collections::VecDeque;
 
@@ -30,7 +31,8 @@ pub(super) struct Domain {
     pub spins: Spins,
     pub wet: Exits,
     pub dry: Exits,
-    /// The exits whose pipes are joined to the source, in the sense of the [`ArmRule`].
+    /// The exits whose pipes are joined to the source, in the sense of the [`ArmRule`]. Under the
+    /// goal `loop`, those that an arm faces.
     joined: Exits,
     /// The exits whose pipes are not.
     apart: Exits,
@@ -128,7 +130,9 @@ impl<'a> Propagator<'a> {
 
     /// Applies the arm rule from now on, if the maze has no arm to spare. This cannot be undone.
     pub fn add_arm_rule(&mut self) -> Propagated {
-        self.arm_rule = ArmRule::new(self.masks, &self.domains)?;
+        if !self.masks.maze.is_loop {
+            self.arm_rule = ArmRule::new(self.masks, &self.domains)?;
+        }
         if self.arm_rule.is_some() { self.revise_all() } else { Ok(()) }
     }
 
@@ -213,6 +217,9 @@ impl<'a> Propagator<'a> {
     /// Keeps what all the junction's workable spins have in common, and tells its neighbours.
     fn revise(&mut self, junction: JunctionId) -> Propagated {
         self.revisions += 1;
+        if self.masks.maze.is_loop {
+            return self.match_arms(junction);
+        }
         let masks = &self.masks.junctions[junction];
         let inflow = self.inflow(junction);
         let domain = self.domains[junction].and(Domain::wet(masks.sprinklers & inflow.dry_across));
@@ -234,9 +241,32 @@ impl<'a> Propagator<'a> {
         self.restrict(junction, here)?;
         let (wet, dry) = (needed | masks.sprinklers & here.dry, inflow.possible & !allowed);
         let joined = here.joined | if self.arm_rule.is_some() { here.wet } else { 0 };
-        for (exit, across) in masks.pipes(wet | dry | joined | here.apart) {
+        self.tell_neighbours(
+            junction,
+            Domain { wet, dry, joined, apart: here.apart, ..Domain::ANY },
+        )
+    }
+
+    /// Keeps the spins whose arms can all meet one, and leave none of a neighbour's unmet.
+    fn match_arms(&mut self, junction: JunctionId) -> Propagated {
+        let (masks, domain) = (&self.masks.junctions[junction], self.domains[junction]);
+        let at_spin = |spin| {
+            let joined = masks.arms(spin);
+            let apart = masks.exits() & !(joined & masks.piped);
+            domain.and(Domain { spins: Spins::only(spin), joined, apart, ..Domain::ANY })
+        };
+        let possible = ones(domain.spins.0).map(at_spin).filter(|it| it.is_possible());
+        let here = possible.reduce(Domain::or).ok_or(Conflict)?;
+        self.restrict(junction, here)?;
+        self.tell_neighbours(junction, here)
+    }
+
+    /// Takes what `facts` say of each exit as true of the other end of its pipe.
+    fn tell_neighbours(&mut self, junction: JunctionId, facts: Domain) -> Propagated {
+        let Domain { wet, dry, joined, apart, .. } = facts;
+        for (exit, across) in self.masks.junctions[junction].pipes(wet | dry | joined | apart) {
             let mirror = |exits: Exits| (exits >> exit & 1) << across.number;
-            let [wet, dry, joined, apart] = [wet, dry, joined, here.apart].map(mirror);
+            let [wet, dry, joined, apart] = [wet, dry, joined, apart].map(mirror);
             self.restrict(across.junction, Domain { wet, dry, joined, apart, ..Domain::ANY })?;
         }
         Ok(())
@@ -250,7 +280,7 @@ impl<'a> Propagator<'a> {
             budget.check()?;
             let checkpoint = self.checkpoint();
             let mut outcome = self.probe_junction(junction);
-            if junction == 0 && outcome.is_ok() {
+            if junction == 0 && outcome.is_ok() && !self.masks.maze.is_loop {
                 outcome = self.dry_the_unreachable().and_then(|()| self.wet_the_dominators());
             }
             if outcome.is_err() {

@@ -72,7 +72,7 @@ impl<'a> Searcher<'a> {
     /// The spins of some solution that agrees with all that is assumed.
     pub fn find(&mut self) -> Result<Option<Vec<usize>>> {
         self.budget.check()?;
-        if self.branching == Branching::Spins {
+        if self.branching == Branching::Spins && !self.propagator.masks.maze.is_loop {
             let checkpoint = self.propagator.checkpoint();
             let routed = route(&mut self.propagator, self.budget)?.then(|| self.lowest_spins());
             self.propagator.undo(checkpoint);
@@ -146,10 +146,13 @@ impl<'a> Searcher<'a> {
             }
             let Some(spins) = self.find()? else { continue };
             let propagator = &mut self.propagator;
-            let paths = Paths::new(propagator, |junction| Spins::only(spins[junction]));
+            let paths = || Paths::new(propagator, |junction| Spins::only(spins[junction]));
             let facts = match self.branching {
-                Branching::Spins => paths.facts_that_keep_the_goals_wet(),
-                Branching::Flow => paths.facts_that_keep_the_flow(),
+                _ if propagator.masks.maze.is_loop => {
+                    spins.iter().enumerate().map(Fact::has_spin).collect()
+                }
+                Branching::Spins => paths().facts_that_keep_the_goals_wet(),
+                Branching::Flow => paths().facts_that_keep_the_flow(),
             };
             for Fact { junction, holds, negation } in facts {
                 if propagator.domain(junction).and(negation).is_possible() {
@@ -297,7 +300,14 @@ struct Fact {
 
 impl Fact {
     fn opens(step: EdgeReference<Step>) -> Self {
-        let Step { junction, spins } = *step.weight();
+        Self::among(step.weight().junction, step.weight().spins)
+    }
+
+    fn has_spin((junction, &spin): (JunctionId, &usize)) -> Self {
+        Self::among(junction, Spins::only(spin))
+    }
+
+    fn among(junction: JunctionId, spins: Spins) -> Self {
         Self { junction, holds: Domain::spins(spins), negation: Domain::spins(Spins(!spins.0)) }
     }
 }
