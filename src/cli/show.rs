@@ -28,6 +28,9 @@ pub struct Show {
     /// Dials: a turn for each dial, top first; shows what each column sums to
     #[arg(long, value_name = "LIST")]
     turns: Option<String>,
+    /// Cards: a card for each slot, such as B,A/flipped; shows what gets wet
+    #[arg(long, value_name = "LIST", conflicts_with_all = ["spins", "turns", "grid", "json"])]
+    slots: Option<String>,
     /// Draw into this file, or - for standard output
     #[arg(long, value_name = "F", conflicts_with = "dot")]
     svg: Option<PathBuf>,
@@ -37,7 +40,7 @@ pub struct Show {
     /// Valves: print the maze as a grid of tiles, which can be edited and read back
     #[arg(long, conflicts_with_all = ["spins", "turns", "svg", "dot", "json"])]
     grid: bool,
-    /// Elevator, valves and dials: print the puzzle in its JSON form
+    /// Elevator, valves, dials and cards: print the puzzle in its JSON form
     #[arg(long, conflicts_with_all = ["spins", "turns", "svg", "dot"])]
     json: bool,
     #[command(flatten)]
@@ -69,22 +72,28 @@ impl Show {
     }
 
     fn values(&self, instance: &Instance) -> Result<Option<Vec<u32>>> {
-        let (key, list) = match (&self.spins, &self.turns) {
-            (Some(list), _) => ("spins", list),
-            (_, Some(list)) => ("turns", list),
+        let (key, list) = match (&self.spins, &self.turns, &self.slots) {
+            (Some(list), ..) => ("spins", list),
+            (_, Some(list), _) => ("turns", list),
+            (.., Some(list)) => ("slots", list),
             _ => return Ok(None),
         };
-        if !instance.choice_names().is_ok_and(|names| names.key == key) {
+        let Some(names) = instance.choice_names().ok().filter(|names| names.key == key) else {
             return Err(Error::input(format!(
                 "--{key} does not apply to the {} puzzle",
                 instance.kind()
             )));
-        }
+        };
         let words =
             list.split(|character: char| "[],".contains(character) || character.is_whitespace());
         let number = |word: &str| {
-            word.parse()
-                .map_err(|_| Error::input(format!("--{key} takes numbers from 0, not \"{word}\"")))
+            let named = names.value_names.iter().zip(0..).find(|((name, _), _)| name == word);
+            named.map(|(_, value)| value).or(word.parse().ok()).ok_or_else(|| {
+                let example = names.value_names.last();
+                let or = example.map(|(name, _)| format!(" or words such as {name}"));
+                let or = or.unwrap_or_default();
+                Error::input(format!("--{key} takes numbers from 0{or}, not \"{word}\""))
+            })
         };
         words.filter(|word| !word.is_empty()).map(number).collect::<Result<_>>().map(Some)
     }

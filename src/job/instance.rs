@@ -34,6 +34,20 @@ pub struct ChoiceNames {
     pub labels: Vec<String>,
     /// How many values each choice has.
     pub values: Vec<u32>,
+    /// Each value as a word and as JSON, or nothing if the values are just numbers.
+    pub value_names: Vec<(String, Value)>,
+}
+
+impl ChoiceNames {
+    /// A value as a word, such as `2` or `A/flipped`.
+    pub fn word(&self, value: u32) -> String {
+        self.value_names.get(value as usize).map_or_else(|| value.to_string(), |it| it.0.clone())
+    }
+
+    /// A value as a solution has it under [`key`](Self::key).
+    pub fn json(&self, value: u32) -> Value {
+        self.value_names.get(value as usize).map_or_else(|| value.into(), |it| it.1.clone())
+    }
 }
 
 pub(super) fn choices_of(puzzle: &dyn AnyPuzzle) -> Result<Box<AnyChoices<'_>>> {
@@ -77,7 +91,7 @@ impl Instance {
         self.puzzle.rules()
     }
 
-    /// How large it is: the number of its cells, pairs, junctions or dials.
+    /// How large it is: the number of its cells, pairs, junctions, dials or cards.
     pub fn size(&self) -> Option<u64> {
         self.puzzle.size()
     }
@@ -107,7 +121,8 @@ impl Instance {
         let all = choices.all();
         let labels = (0..all.choices()).map(label).collect();
         let values = (0..all.choices()).map(|choice| all.domain(choice)).collect();
-        Ok(ChoiceNames { noun: choices.noun(), key: choices.key(), labels, values })
+        let (noun, key, value_names) = (choices.noun(), choices.key(), choices.value_names());
+        Ok(ChoiceNames { noun, key, labels, values, value_names })
     }
 
     /// What comes of one value for each choice, in the form of a solution, whether or not it is one.

@@ -10,7 +10,8 @@ use crate::{Cube, Error, Locks, Result, plain};
 
 impl Instance {
     /// Reads locks such as `3=1,gate=0`: a choice, by index from 0 or by name, and its value.
-    /// Digits are an index, even where they are also a name.
+    /// Digits are an index, even where they are also a name. A value may go by its
+    /// [word](super::ChoiceNames::word).
     pub fn locks(&self, list: &str) -> Result<Locks> {
         parse(&*choices_of(&*self.puzzle)?, list)
     }
@@ -18,14 +19,22 @@ impl Instance {
 
 fn parse(choices: &AnyChoices, list: &str) -> Result<Locks> {
     let (noun, all) = (choices.noun(), choices.all());
-    let mut by_name = None;
+    let (mut by_name, words) = (None, choices.value_names());
+    let value_of = |text: &str| {
+        let by_word = || Some(words.iter().position(|(word, _)| word == text)? as u32);
+        text.parse().ok().or_else(by_word)
+    };
     let mut locks = BTreeMap::new();
     for lock in list.split(',').map(str::trim).filter(|lock| !lock.is_empty()) {
         let fault = |cause: String| Error::input(format!("the lock \"{}\" {cause}", plain(lock)));
         let parts = lock.rsplit_once('=');
-        let Some((name, Ok(value))) = parts.map(|(name, to)| (name.trim(), to.trim().parse()))
+        let Some((name, Some(value))) = parts.map(|(name, to)| (name.trim(), value_of(to.trim())))
         else {
-            return Err(fault(format!("is not a {noun}, \"=\" and a number from 0, such as 3=1")));
+            let value = match words.last() {
+                Some((word, _)) => format!("one of its values, such as 0={word}"),
+                None => "a number from 0, such as 3=1".to_owned(),
+            };
+            return Err(fault(format!("is not a {noun}, \"=\" and {value}")));
         };
         let choice = name.parse().or_else(|_| {
             let labels = || (0..all.choices()).into_group_map_by(|&choice| choices.label(choice));

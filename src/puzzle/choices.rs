@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
 
-use crate::{Budget, Cube, Draw, Error, Estimate, Result, Sampling};
+use crate::{Budget, Cube, Draw, Error, Estimate, Result, Sampling, Value};
 
 /// Takes items one at a time. Whoever produces them stops when it breaks, and passes on its errors.
 pub type Emit<'a, T> = dyn FnMut(&T) -> Result<ControlFlow<()>> + 'a;
@@ -29,6 +29,12 @@ pub trait Choices<S>: Sync {
     /// What a person calls a choice, after the noun.
     fn label(&self, choice: usize) -> String {
         choice.to_string()
+    }
+
+    /// For values that are not just numbers: each from 0 on, as a word and as JSON. They are the
+    /// same for every choice. Listings print them, and locks may use the words.
+    fn value_names(&self) -> Vec<(String, Value)> {
+        Vec::new()
     }
 
     /// Generalises the solution `values` to a cube that holds nothing but solutions, the wider the

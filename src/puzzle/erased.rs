@@ -272,6 +272,10 @@ impl<S: serde::Serialize + Any + Send + Sync> Choices<Solution>
         self.0.label(choice)
     }
 
+    fn value_names(&self) -> Vec<(String, Value)> {
+        self.0.value_names()
+    }
+
     fn widen(&self, values: &[u32], within: &Cube) -> Cube {
         self.0.widen(values, within)
     }

@@ -17,7 +17,7 @@
  * @property {Rules} rules
  * @property {string | null} cost_unit
  * @property {string[]} warnings
- * @property {{noun: string, key: string, labels: string[], values: number[]} | null} choices
+ * @property {{noun: string, key: string, labels: string[], values: number[], value_names: [string, unknown][]} | null} choices
  * @property {import("./tiles.js").Maze | null} json The JSON form, which the page reads only for a maze.
  */
 

@@ -5,9 +5,18 @@ use puzzlesat::{ChoiceNames, Cube, Instance, Result, Style};
 
 use crate::cli::console;
 
-pub fn push_values(out: &mut Vec<u8>, values: &[u32], separator: u8) {
+/// The text of each value from 0 on, or nothing if the values are just numbers.
+pub fn spellings(names: &ChoiceNames, as_json: bool) -> Vec<String> {
+    let names = names.value_names.iter();
+    names.map(|(word, json)| if as_json { json.to_string() } else { word.clone() }).collect()
+}
+
+pub fn push_values(out: &mut Vec<u8>, values: &[u32], spellings: &[String], separator: u8) {
     for &value in values {
         match u8::try_from(value) {
+            _ if !spellings.is_empty() => {
+                out.extend(spellings[value as usize].bytes().chain([separator]));
+            }
             Ok(digit @ ..10) => out.extend_from_slice(&[b'0' + digit, separator]),
             _ => out.extend(itoa::Buffer::new().format(value).bytes().chain([separator])),
         }
@@ -20,7 +29,8 @@ pub fn picture(instance: &Instance, values: &[u32], style: &Style) -> Result<Str
 }
 
 pub fn cube_as_json(names: &ChoiceNames, cube: &Cube) -> String {
-    let values = (0..cube.choices()).map(|choice| cube.values(choice).collect_vec()).collect_vec();
+    let values_of = |choice| cube.values(choice).map(|value| names.json(value)).collect_vec();
+    let values = (0..cube.choices()).map(values_of).collect_vec();
     serde_json::json!({ names.key: values, "count": cube.count().to_string() }).to_string()
 }
 
@@ -41,7 +51,7 @@ pub fn cube_as_text(names: &ChoiceNames, cube: &Cube) -> String {
                     if is_free(choice) {
                         "any".to_owned()
                     } else {
-                        cube.values(choice).join(" or ")
+                        cube.values(choice).map(|value| names.word(value)).join(" or ")
                     }
                 };
                 stretch

@@ -10,13 +10,13 @@ use clap::Args;
 use puzzlesat::request::{Context, EnumerateJob, Event, SampleJob};
 use puzzlesat::{ErrorKind, Instance, Result};
 
-use self::forms::{cube_as_json, cube_as_text, picture, push_values};
+use self::forms::{cube_as_json, cube_as_text, picture, push_values, spellings};
 use self::lines::Lines;
 use super::arguments::{Question, ScopeFlags};
 use super::supervisor::Supervisor;
 use super::{Exit, answer, console};
 
-/// List every solution of a valve maze or of dials, or random ones, one per line
+/// List every solution of a valve maze, dials or cards, or random ones, one per line
 #[derive(Args, Clone)]
 #[command(after_help = "\
 Examples:
@@ -38,7 +38,7 @@ pub struct Enumerate {
     /// Draw each solution [default: for a grid of tiles, and on a terminal for any maze on a grid]
     #[arg(long, conflicts_with_all = ["cubes", "json", "lines"])]
     pictures: bool,
-    /// Print each solution as a line of numbers, never as a picture
+    /// Print each solution as a line of values, never as a picture
     #[arg(long)]
     lines: bool,
     /// Print one JSON object per line
@@ -88,18 +88,19 @@ impl Enumerate {
         let names = instance.choice_names()?;
         let (scope, lines) = (self.scope.scope(), Lines::new(self.limit));
         let opening = format!("{{\"{}\":[", names.key);
+        let spellings = spellings(&names, self.json);
         let style = self.wants_pictures(instance).then(console::style);
         let write = |out: &mut Vec<u8>, values: &[u32], uniform: bool| {
             if let Some(Ok(picture)) = style.map(|style| picture(instance, values, &style)) {
                 out.extend(picture.bytes());
             } else if !self.json {
-                push_values(out, values, b' ');
+                push_values(out, values, &spellings, b' ');
             } else if let Some(Ok(solution)) = scope.distinct_flow.then(|| instance.setting(values))
             {
                 out.extend(solution.to_string().bytes());
             } else {
                 out.extend_from_slice(opening.as_bytes());
-                push_values(out, values, b',');
+                push_values(out, values, &spellings, b',');
                 out.extend_from_slice(if uniform { b"]}" } else { b"],\"uniform\":false}" });
             }
         };

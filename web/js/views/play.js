@@ -110,7 +110,7 @@ class Play {
 
   /** @returns {Table} */
   #onPicture() {
-    const { noun, labels, values } = this.#choices;
+    const { noun, labels, values, value_names } = this.#choices;
     const turning = [...values.keys()].filter((choice) => values[choice] > 1);
     const rows = turning.map((choice) => {
       const [name, value] = [`${noun} ${labels[choice]}`, element("output")];
@@ -121,7 +121,8 @@ class Play {
       const back = button("−", () => this.#turn(choice, -1), { ariaLabel: `Turn ${name} back` });
       const on = button("+", () => this.#turn(choice, 1), { ariaLabel: `Turn ${name}` });
       const show = () => {
-        value.textContent = String(this.#values[choice]);
+        const number = this.#values[choice];
+        value.textContent = value_names[number]?.[0] ?? String(number);
         back.disabled = on.disabled = lock.input.checked = this.#locked.has(choice);
       };
       return {
@@ -225,7 +226,11 @@ class Play {
   #solve() {
     this.#withLocks("solve", ({ solution, reason }) => {
       if (!solution) return fill(this.#hint, note(`No solution to show: ${reason}.`, "problem"));
-      this.#values = solution[this.#choices.key];
+      const { key, value_names } = this.#choices;
+      const forms = value_names.map(([, form]) => JSON.stringify(form));
+      /** @param {unknown} form */
+      const number = (form) => (forms.length ? forms.indexOf(JSON.stringify(form)) : Number(form));
+      this.#values = solution[key].map(number);
       this.#update();
     });
   }
