@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 
 import against_clingo
 import against_search
+import cards
 import certificates
 import counting
 import designing
@@ -29,6 +30,7 @@ SECTIONS = {
     "certificates": certificates,
     "large": large_mazes,
     "wide": wide_mazes,
+    "cards": cards,
     "counting": counting,
     "designing": designing,
     "solvers": solvers,

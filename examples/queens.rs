@@ -1,4 +1,4 @@
-//! A sixth puzzle through the public API alone: n queens, none attacking another.
+//! A further puzzle through the public API alone: n queens, none attacking another.
 //!
 //! `cargo run --example queens` solves, counts, lists and exports it.
 

@@ -18,7 +18,7 @@ use super::{Exit, console};
 Sizes:
   blizzard  WIDTHxHEIGHT inside the walls     valves  WIDTHxHEIGHT in junctions
   crucible  WIDTHxHEIGHT                      dials   DIALSxCOLUMNSxRINGS
-  elevator  PAIRS or PAIRSxFLOORS
+  elevator  PAIRS or PAIRSxFLOORS             cards   CARDS
 
 Examples:
   puzzlesat generate crucible | puzzlesat solve -
@@ -36,7 +36,7 @@ pub struct Generate {
     /// The seed of the random numbers
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
-    /// Valves and dials: with exactly one solution, proved
+    /// Valves, dials and cards: with exactly one solution, proved
     #[arg(long, conflicts_with = "unsolvable")]
     unique: bool,
     /// With no solution, proved

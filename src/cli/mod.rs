@@ -33,8 +33,8 @@ use exit::Exit;
 
 /// Turns puzzles into SAT, solves them, decodes the model and proves the answer.
 ///
-/// It knows the blizzard valley, the crucible, the RTG elevator, valve mazes and the Grecian
-/// Computer's dials, and tells them apart by a file's content.
+/// It knows the blizzard valley, the crucible, the RTG elevator, valve mazes, valve cards and the
+/// Grecian Computer's dials, and tells them apart by a file's content.
 #[derive(Parser)]
 #[command(
     name = "puzzlesat",

@@ -4,15 +4,16 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::{Cnf, Instance};
 use crate::input::suggest;
-use crate::kinds::{blizzard, crucible, dials, elevator, valves};
+use crate::kinds::{blizzard, cards, crucible, dials, elevator, valves};
 use crate::os::Stopwatch;
 use crate::puzzle::{EncodingKind, Likeness, Puzzle, unsupported};
 use crate::{Budget, Error, Recipe, Result, Rule, Rules, Solutions, Source};
 
 /// Where two kinds resemble a text equally, the earlier one is taken.
-static BUILT_IN: [Kind; 5] = [
+static BUILT_IN: [Kind; 6] = [
     Kind::of::<blizzard::Valley>(),
     Kind::of::<elevator::Facility>(),
+    Kind::of::<cards::Maze>(),
     Kind::of::<valves::Maze>(),
     Kind::of::<dials::Stack>(),
     Kind::of::<crucible::City>(),

@@ -20,7 +20,7 @@ impl Instance {
         self.puzzle.to_text_like(draft).unwrap_or_else(|| self.to_text())
     }
 
-    /// An elevator, a maze or dials in the plain JSON form, which needs no rules to be read.
+    /// An elevator, a maze, dials or cards in the plain JSON form, which needs no rules to be read.
     pub fn to_json(&self) -> Result<Value> {
         self.puzzle.to_json().ok_or_else(|| unsupported(self.kind(), "JSON form"))
     }

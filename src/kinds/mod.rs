@@ -2,6 +2,7 @@
 
 pub mod blizzard;
 mod bound_table;
+pub mod cards;
 pub mod crucible;
 pub mod dials;
 pub mod elevator;

@@ -28,7 +28,7 @@ fn rows(folder: &Path) -> Vec<Row> {
 }
 
 fn own_rows() -> impl Iterator<Item = Row> {
-    KINDS.iter().flat_map(|kind| rows(&project(&format!("puzzles/{kind}"))))
+    KINDS.iter().chain(&["cards"]).flat_map(|kind| rows(&project(&format!("puzzles/{kind}"))))
 }
 
 fn corpus() -> PathBuf {
@@ -49,7 +49,7 @@ impl Row {
             self.arguments
         ));
         let result = outcome.json();
-        let counted = result["puzzle"] == "valves" || result["puzzle"] == "dials";
+        let counted = ["valves", "dials", "cards"].iter().any(|kind| result["puzzle"] == *kind);
         let solvable = self.answer != if counted { "0" } else { "none" };
         assert_eq!(
             outcome.status,
@@ -67,7 +67,8 @@ impl Row {
 
     /// Certifies a cost, or that there is no solution, and gives the certificate's basis.
     fn certify(&self, engine: &str) -> Option<Value> {
-        let has_count = ["valves/", "dials/"].iter().any(|kind| self.arguments.contains(kind));
+        let has_count =
+            ["valves/", "dials/", "cards/"].iter().any(|kind| self.arguments.contains(kind));
         if has_count && self.answer != "0" {
             return None;
         }

@@ -155,7 +155,7 @@ fn the_shards_add_up_as_written() {
 
 #[test]
 fn the_smallest_cnfs_are_current() {
-    for kind in KINDS {
+    for kind in KINDS.into_iter().chain(["cards"]) {
         let puzzle = files(&format!("puzzles/{kind}"))
             .find(|file| file.file_stem().is_some_and(|stem| stem == "smallest"))
             .unwrap();

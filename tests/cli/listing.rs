@@ -11,6 +11,28 @@ fn sorted_lines(text: &str) -> Vec<&str> {
 }
 
 #[test]
+fn cards_are_listed_and_locked_by_name() {
+    let desk = Desk::new();
+    desk.write(
+        "cards",
+        r#"{"cards": [{"name": "A", "channels": [[0, 1]]}, {"name": "B", "channels": []}],
+            "pipes": [], "source": [0, 0], "sprinklers": [[[0, 1]]]}"#,
+    );
+    let slot = |card, flipped| json!({"card": card, "flipped": flipped});
+    for engine in ["sat", "search"] {
+        let list = |more| desk.run(&format!("enumerate cards --engine {engine} {more}")).exits(0);
+        assert_eq!(sorted_lines(&list("").out), ["A B", "A B/flipped"]);
+        let locked = list("--json --lock 1=B/flipped").json_lines();
+        assert_eq!(locked, [json!({"slots": [slot("A", false), slot("B", true)]})]);
+        list("--cubes").prints("slot 0: A; slot 1: B or B/flipped");
+        assert_eq!(list("--cubes --json").json()["slots"][0], json!([slot("A", false)]));
+    }
+    desk.run("count cards --fixed").exits(0).prints("slot 0: A");
+    desk.run("show cards --slots A/flipped,B").exits(0).prints("sprinkler 0 stays dry");
+    desk.run("solve cards --lock 0=C").exits(2).says("such as 0=B/flipped");
+}
+
+#[test]
 fn every_solution_is_listed_once() {
     let desk = Desk::new();
     let expected = ["0 0 0", "0 1 0", "0 2 0", "0 3 0", "2 0 0", "2 1 0", "2 2 0", "2 3 0"];

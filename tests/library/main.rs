@@ -1,6 +1,7 @@
 //! The library, through its public API. It is one program, because each takes long to build.
 
 mod blizzard;
+mod cards;
 mod certificates;
 mod common;
 mod crucible;
@@ -16,3 +17,6 @@ mod requests;
 mod routes;
 mod valves;
 mod valves_search;
+
+// `cards` compiles the source of that kind here, where `crate::` then leads to the public API alone.
+use puzzlesat::*;

@@ -15,6 +15,7 @@ const MOST_FILE_BYTES = 4 << 20;
 const SIZES = {
   valves: "7x7",
   dials: "5x12x4",
+  cards: "6",
   blizzard: "12x6",
   crucible: "13x13",
   elevator: "4",
