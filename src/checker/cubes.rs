@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::lines::number;
 use crate::puzzle::{AnyChoices, AnyPuzzle};
-use crate::{Budget, Cube, Error, Result};
+use crate::{Budget, Conditions, Cube, Error, Result};
 
 /// The most cubes that a certificate lists. Comparing them takes quadratic time.
 pub const MAX_CUBES: usize = 10_000;
@@ -13,17 +13,61 @@ pub const MAX_CUBES: usize = 10_000;
 /// A cube that is this small may be replayed setting by setting.
 const MOST_TO_REPLAY: u32 = 64;
 
-/// Whether the rules show that everything in `cube` is a solution.
-pub fn holds_only_solutions(puzzle: &dyn AnyPuzzle, choices: &AnyChoices, cube: &Cube) -> bool {
-    let is_solution = |values: &[u32]| puzzle.check(&choices.setting(values)).map(drop);
-    choices.holds_throughout(cube)
-        || cube.count() <= MOST_TO_REPLAY.into() && cube.expand(is_solution).is_ok()
+/// Whether the rules show that everything in `cube` is a solution that meets the conditions.
+pub fn holds_only_solutions(
+    puzzle: &dyn AnyPuzzle,
+    choices: &AnyChoices,
+    conditions: &Conditions,
+    cube: &Cube,
+) -> bool {
+    let replay = |values: &[u32]| {
+        let solution = choices.setting(values);
+        puzzle.check(&solution).map_err(drop)?;
+        if conditions.is_empty() {
+            return Ok(());
+        }
+        let truths = puzzle.truths(conditions.atoms(), &solution).map_err(drop)?;
+        conditions.broken(&truths).next().map_or(Ok(()), |_| Err(()))
+    };
+    choices.holds_throughout(cube) && conditions_hold_throughout(puzzle, conditions, cube)
+        || cube.count() <= MOST_TO_REPLAY.into() && cube.expand(replay).is_ok()
+}
+
+fn conditions_hold_throughout(
+    puzzle: &dyn AnyPuzzle,
+    conditions: &Conditions,
+    cube: &Cube,
+) -> bool {
+    let Some(atoms) = puzzle.atoms() else { return conditions.is_empty() };
+    let others = conditions
+        .atoms()
+        .iter()
+        .filter(|atom| atoms.choice(atom).is_none())
+        .cloned()
+        .collect_vec();
+    let of_others =
+        if others.is_empty() { Vec::new() } else { atoms.truths_throughout(&others, cube) };
+    let mut of_others = of_others.into_iter();
+    let mut truths = Vec::new();
+    for atom in conditions.atoms() {
+        truths.push(match atoms.choice(atom) {
+            Some((choice, values)) => {
+                cube.values(choice).map(|value| values.contains(&value)).all_equal_value().ok()
+            }
+            None => of_others.next().flatten(),
+        });
+    }
+    conditions
+        .expressions()
+        .iter()
+        .all(|condition| condition.truth(&|atom| truths[atom]) == Some(true))
 }
 
 /// Each line is a cube: for each choice, its allowed values joined by commas.
 pub fn check(
     puzzle: &dyn AnyPuzzle,
     choices: &AnyChoices,
+    conditions: &Conditions,
     lines: &mut dyn Iterator<Item = Result<String>>,
     budget: &Budget,
 ) -> Result<Vec<Cube>> {
@@ -35,7 +79,7 @@ pub fn check(
         }
         budget.reserve(cubes.len() as u64 * values / 8, "the cubes")?;
         let cube = read(&line?, &all)?;
-        if !holds_only_solutions(puzzle, choices, &cube) {
+        if !holds_only_solutions(puzzle, choices, conditions, &cube) {
             return Err(Error::wrong("the rules do not show that this cube holds only solutions"));
         }
         cubes.push(cube);

@@ -11,9 +11,8 @@ use puzzlesat::{
 use super::console::{self, grouped};
 use super::session::Session;
 
-/// Locks that leave no solution say nothing of the puzzle itself.
-pub const ABOUT_LOCKS: &str =
-    "The puzzle itself may have one: `puzzlesat hint` names the locks to undo.";
+/// The time for a minimal set of conditions that conflict, which takes many runs of the engine.
+const FOR_A_CONFLICT: Duration = Duration::from_secs(60);
 
 pub fn text(context: &Context, report: &Report<Solution>) -> Result<String> {
     let (instance, style) = (context.instance()?, console::style());
@@ -69,11 +68,15 @@ fn headline(instance: &Instance, report: &Report<Solution>, style: &Style) -> St
             let ground = prover.map_or("That is the solver's word".into(), |it| {
                 format!("Proved by {}", it.trim_end_matches(','))
             });
-            if report.locks.is_empty() {
+            if !report.conditions.is_empty() {
+                format!(
+                    "{} {ground}.",
+                    style.paint(Tint::Bad, "No solution meets these conditions.")
+                )
+            } else if report.locks.is_empty() {
                 format!("{} {reason}. {ground}.", style.paint(Tint::Bad, "Unsolvable:"))
             } else {
-                let verdict = style.paint(Tint::Bad, "No solution keeps these locks.");
-                format!("{verdict} {ground}.\n{ABOUT_LOCKS}")
+                format!("{} {ground}.", style.paint(Tint::Bad, "No solution keeps these locks."))
             }
         }
         (Status::OverBound, _) => {
@@ -119,6 +122,7 @@ fn effort(report: &Report<Solution>) -> String {
 /// whatever goes wrong here, unless a solution turns up.
 fn explain(session: &Session, time: Duration) -> Result<Option<Explanation>> {
     const TO_WIND_UP: Duration = Duration::from_millis(500);
+    let time = if session.context().options()?.is_conditional() { FOR_A_CONFLICT } else { time };
     match session.send_within(time + TO_WIND_UP, ExplainJob { time: Some(time) }) {
         Err(error) if error.kind() != ErrorKind::Wrong => Ok(None),
         explained => Ok(explained?.map(|mut explanation| {

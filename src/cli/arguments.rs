@@ -139,6 +139,9 @@ pub struct Where {
     /// Read more conditions from this file, one to a line
     #[arg(long = "where-file", value_name = "F")]
     pub condition_files: Vec<PathBuf>,
+    /// Hold valves or dials, by name or counted from 0, at these values; 3=1 is short for spin(3, 1)
+    #[arg(long, value_name = "LIST")]
+    pub lock: Vec<String>,
 }
 
 impl Where {
@@ -155,6 +158,7 @@ impl Where {
 
     /// `setup` with these conditions on the puzzle in `input`.
     pub fn added_to(&self, mut setup: Setup, input: &Input) -> Result<Setup> {
+        setup.locks = self.lock.join(",");
         setup.conditions.clone_from(&self.conditions);
         setup.condition_files = self.read_files(std::slice::from_ref(&input.file))?;
         Ok(setup)
@@ -165,9 +169,6 @@ impl Where {
 /// which limits.
 #[derive(Args, Clone)]
 pub struct Question {
-    /// Hold valves or dials, by name or counted from 0, at these values, such as 3=1,7=0
-    #[arg(long, value_name = "LIST")]
-    lock: Vec<String>,
     #[command(flatten)]
     conditions: Where,
     #[command(flatten)]
@@ -184,8 +185,7 @@ impl Question {
     }
 
     pub fn session_under(&self, supervisor: Supervisor) -> Result<Session> {
-        let mut setup = self.conditions.added_to(self.method.setup(), &self.input)?;
-        setup.locks = self.lock.join(",");
+        let setup = self.conditions.added_to(self.method.setup(), &self.input)?;
         Ok(self.input.session(setup, supervisor))
     }
 }

@@ -39,7 +39,7 @@ pub struct Count {
     #[arg(long, group = "chance")]
     estimate: bool,
     /// Write a certificate of the exact count into this folder
-    #[arg(long, value_name = "DIR", conflicts_with_all = ["shard", "distinct", "estimate", "lock"])]
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["shard", "distinct", "estimate"])]
     proof: Option<PathBuf>,
     /// Print the result as one JSON object
     #[arg(long)]
@@ -99,13 +99,9 @@ impl Count {
         Ok(Exit::Stopped)
     }
 
-    /// Whether the count shows that the puzzle itself has no solution.
+    /// Whether the count shows that there is no solution.
     fn is_unsolvable(report: &CountReport) -> bool {
-        let has_none = report.exact && report.count == BigUint::ZERO && report.shard.is_none();
-        if has_none && !report.locks.is_empty() {
-            console::note(answer::ABOUT_LOCKS);
-        }
-        has_none && report.locks.is_empty()
+        report.exact && report.count == BigUint::ZERO && report.shard.is_none()
     }
 
     fn print_text(&self, session: &Session, report: &CountReport) -> Result<()> {
@@ -178,7 +174,11 @@ fn describe_idle(idle: &[IdleChoice]) -> String {
 
 fn headline(report: &CountReport) -> String {
     let shard = report.shard.as_ref().map(|shard| format!(" in shard {shard}")).unwrap_or_default();
-    let locks = if report.locks.is_empty() { "" } else { " under these locks" };
+    let locks = match (report.conditions.is_empty(), report.locks.is_empty()) {
+        (true, true) => "",
+        (true, false) => " under these locks",
+        (false, _) => " under these conditions",
+    };
     if let Some(estimate) = report.estimate.as_ref().filter(|_| !report.exact) {
         let certain = (report.count > estimate.low)
             .then(|| format!("There are certainly at least {}.\n", console::rough(&report.count)));

@@ -22,7 +22,7 @@ Examples:
   puzzlesat solve floors.txt --proof proof/")]
 pub struct Solve {
     /// Write a certificate of optimality or unsolvability into this folder
-    #[arg(long, value_name = "DIR", conflicts_with = "lock")]
+    #[arg(long, value_name = "DIR")]
     proof: Option<PathBuf>,
     /// Draw the solution into this file
     #[arg(long, value_name = "F")]
@@ -75,8 +75,7 @@ impl Solve {
     }
 
     fn print(&self, session: &Session, mut report: Report<Solution>) -> Result<()> {
-        let explains =
-            report.status == Status::Unsolvable && report.locks.is_empty() && !self.no_explanation;
+        let explains = report.status == Status::Unsolvable && !self.no_explanation;
         if self.json {
             if explains {
                 report.explanation = answer::explain_briefly(session)?;

@@ -79,6 +79,65 @@ impl Expression {
         atoms
     }
 
+    /// The expression without what the known atoms decide, or else its truth.
+    pub fn given(&self, truths: &[Option<bool>]) -> Result<Self, bool> {
+        if let Self::Atom(atom) = *self {
+            return truths[atom].map_or(Ok(Self::Atom(atom)), Err);
+        }
+        let (mut terms, mut surely) = (Vec::new(), 0);
+        for term in self.terms() {
+            match term.given(truths) {
+                Ok(open) => terms.push(open),
+                Err(truth) => surely += usize::from(truth),
+            }
+        }
+        let (least, most) = self.bounds();
+        if surely > most || surely + terms.len() < least {
+            return Err(false);
+        }
+        let (least, most) = (least.saturating_sub(surely), terms.len().min(most - surely));
+        Ok(match (least, most, terms.len()) {
+            (0, most, all) if most == all => return Err(true),
+            (1, _, 1) => terms.remove(0),
+            (_, _, 1) => !terms.remove(0),
+            (0, 0, _) => !Self::Or(terms),
+            (least, _, all) if least == all => Self::And(terms),
+            (1, most, all) if most == all => Self::Or(terms),
+            _ => Self::Count { least, most, terms },
+        })
+    }
+
+    /// Appends expressions that all hold exactly when this one does, as small as they come.
+    pub fn push_conjuncts(self, conjuncts: &mut Vec<Self>) {
+        match self {
+            Self::And(terms) => terms.into_iter().for_each(|term| term.push_conjuncts(conjuncts)),
+            Self::Not(term) => match *term {
+                Self::Or(terms) => terms.into_iter().for_each(|it| (!it).push_conjuncts(conjuncts)),
+                other => conjuncts.push(!other),
+            },
+            other => conjuncts.push(other),
+        }
+    }
+
+    /// Atoms whose `truths` are enough to decide it, whatever the others are. To change its
+    /// truth, one of them has to change.
+    pub fn deciding_atoms(&self, truths: &[bool]) -> Vec<usize> {
+        if let Self::Atom(atom) = *self {
+            return vec![atom];
+        }
+        let (least, most) = self.bounds();
+        let all = self.terms().len();
+        let (trues, falses): (Vec<_>, Vec<_>) =
+            self.terms().iter().partition(|it| it.holds(truths));
+        let (trues_needed, falses_needed) = match trues.len() {
+            count if count < least => (0, (all + 1).saturating_sub(least)),
+            count if count > most => (most + 1, 0),
+            _ => (least, all.saturating_sub(most)),
+        };
+        let needed = trues[..trues_needed].iter().chain(&falses[..falses_needed]);
+        needed.flat_map(|term| term.deciding_atoms(truths)).collect()
+    }
+
     /// The same with each atom replaced.
     #[must_use]
     pub fn substitute(&self, replace: &mut impl FnMut(usize) -> Self) -> Self {

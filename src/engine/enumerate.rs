@@ -9,7 +9,8 @@ use std::ops::ControlFlow;
 
 use super::optimise::find;
 use crate::puzzle::{
-    AnyChoices, AnyEncoding, AnyPuzzle, Classes, Emit, Request, StaticBound, load,
+    AnyAtoms, AnyChoices, AnyEncoding, AnyPuzzle, Classes, Emit, Request, Residual, StaticBound,
+    load,
 };
 use crate::sat::{Formula, Lit, Sat};
 use crate::{Budget, Cube, Error, Result};
@@ -24,8 +25,11 @@ pub(crate) struct Oracle<'a> {
     encoding: &'a mut AnyEncoding<'a>,
     sat: &'a Sat,
     formula: Formula<'a>,
-    /// If this is set, regions are cubes over these classes, and not over the choices.
-    classes: Option<&'a dyn Classes>,
+    atoms: Option<Box<AnyAtoms<'a>>>,
+    /// What every solution must meet.
+    residual: &'a Residual,
+    /// If this is set, regions are cubes over these classes, and the choices keep to this cube.
+    classes: Option<(&'a dyn Classes, &'a Cube)>,
     blocked: usize,
 }
 
@@ -54,6 +58,24 @@ fn restrictions(choices: &[Vec<Lit>], cube: &Cube) -> Vec<Lit> {
     lits
 }
 
+/// A fresh solver with the puzzle and the conditions. If `classes_within` is set, the puzzle's
+/// choices keep to that cube, and its classes take their place as the formula's choices.
+fn load_with<'s>(
+    encoding: &mut AnyEncoding,
+    sat: &'s Sat,
+    residual: &Residual,
+    classes_within: Option<&Cube>,
+) -> Result<Formula<'s>> {
+    let (classes, exact) = (classes_within.is_some(), !residual.other_atoms().is_empty());
+    let mut formula = load(encoding, sat, Request { classes, exact, ..Request::default() })?;
+    residual.encode(encoding, &mut formula)?;
+    if let Some(within) = classes_within {
+        let own: Vec<_> = formula.choices.drain(..within.choices()).collect();
+        restrictions(&own, within).into_iter().for_each(|lit| formula.clause([lit]));
+    }
+    Ok(formula)
+}
+
 impl<'a> Oracle<'a> {
     /// The oracle, or nothing if a static bound shows that there is no solution.
     pub(crate) fn new(
@@ -61,14 +83,25 @@ impl<'a> Oracle<'a> {
         choices: &'a AnyChoices<'a>,
         encoding: &'a mut AnyEncoding<'a>,
         sat: &'a Sat,
-        classes: Option<&'a dyn Classes>,
+        residual: &'a Residual,
+        classes: Option<(&'a dyn Classes, &'a Cube)>,
     ) -> Result<Option<Self>> {
         if let StaticBound::Unsolvable(_) = encoding.static_bound()? {
             return Ok(None);
         }
-        let formula =
-            load(encoding, sat, Request { classes: classes.is_some(), ..Request::default() })?;
-        Ok(Some(Self { puzzle, choices, encoding, sat, formula, classes, blocked: 0 }))
+        let formula = load_with(encoding, sat, residual, classes.map(|(_, within)| within))?;
+        let atoms = puzzle.atoms().filter(|_| !residual.is_empty());
+        Ok(Some(Self {
+            puzzle,
+            choices,
+            encoding,
+            sat,
+            formula,
+            atoms,
+            residual,
+            classes,
+            blocked: 0,
+        }))
     }
 
     /// The values of a checked solution in `region` that is not blocked.
@@ -79,7 +112,15 @@ impl<'a> Oracle<'a> {
             return Ok(None);
         };
         self.puzzle.check(&solution)?;
-        Ok(Some(self.choices.values(&solution)))
+        let values = self.choices.values(&solution);
+        if let Some(atoms) = &self.atoms {
+            let truths =
+                self.residual.truths_at(&**atoms, self.choices, &self.choices.all(), &values);
+            if !self.residual.expressions.iter().all(|expression| expression.holds(&truths)) {
+                return Err(Error::wrong("the solver gave a solution that breaks a condition"));
+            }
+        }
+        Ok(Some(values))
     }
 
     fn block(&mut self, cube: &Cube) {
@@ -97,8 +138,8 @@ impl<'a> Oracle<'a> {
         let mut first_blocked = 0;
         while let Some(mut region) = regions.pop() {
             if self.blocked >= CLAUSES_BEFORE_REBUILD {
-                let request = Request { classes: self.classes.is_some(), ..Request::default() };
-                self.formula = load(self.encoding, self.sat, request)?;
+                let classes_within = self.classes.map(|(_, within)| within);
+                self.formula = load_with(self.encoding, self.sat, self.residual, classes_within)?;
                 (self.blocked, first_blocked) = (0, usize::MAX);
             }
             if regions.len() < first_blocked {
@@ -106,7 +147,8 @@ impl<'a> Oracle<'a> {
                 first_blocked = regions.len();
             }
             while let Some(values) = self.solution_in(&region.bounds)? {
-                let point = self.classes.map_or_else(|| values.clone(), |it| it.class_of(&values));
+                let point =
+                    self.classes.map_or_else(|| values.clone(), |(it, _)| it.class_of(&values));
                 if !region.bounds.contains(&point)
                     || region.done.iter().any(|done| done.contains(&point))
                 {
@@ -115,9 +157,15 @@ impl<'a> Oracle<'a> {
                 let (cube, next) = if self.classes.is_some() {
                     (region.bounds.point(&point), emit(&all.point(&values))?)
                 } else {
-                    let mut cube = self.choices.widen(&values, &region.bounds);
-                    cube.intersect(&region.bounds);
-                    let next = region.emit_rest_of(&cube, self.sat.budget(), emit)?;
+                    let (atoms, budget) = (self.atoms.as_deref(), self.sat.budget());
+                    let cube = self.residual.widen(
+                        atoms,
+                        self.choices,
+                        &values,
+                        &region.bounds,
+                        budget,
+                    )?;
+                    let next = region.emit_rest_of(&cube, budget, emit)?;
                     (cube, next)
                 };
                 if next.is_break() {

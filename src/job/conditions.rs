@@ -2,10 +2,12 @@
 
 use itertools::Itertools;
 
-use super::instance::Instance;
+use super::instance::{Instance, choices_of};
+use super::locks;
+use super::options::Options;
 use crate::condition::{self, Conditions};
-use crate::puzzle::{AnyPuzzle, Solution, atoms_of};
-use crate::{Error, Result, Source};
+use crate::puzzle::{AnyPuzzle, Solution, atoms_of, unsupported};
+use crate::{Error, Locks, Result, Source};
 
 impl Instance {
     /// Reads conditions on this puzzle's solutions, for [`Options::conditions`](super::Options).
@@ -44,6 +46,30 @@ fn read(puzzle: &dyn AnyPuzzle, sources: &[Source]) -> Result<Conditions> {
 /// The conditions that a result, an export or a certificate records.
 pub(super) fn recorded(puzzle: &dyn AnyPuzzle, texts: &[String]) -> Result<Conditions> {
     read(puzzle, &sources(texts)?)
+}
+
+/// The recorded conditions, and after them each lock as the condition that it is short for.
+pub(super) fn with_locks(
+    puzzle: &dyn AnyPuzzle,
+    texts: &[String],
+    locks: &Locks,
+) -> Result<Conditions> {
+    let mut texts = texts.to_vec();
+    if !locks.is_empty() {
+        locks::within(&*choices_of(puzzle)?, locks)?;
+        let atoms = atoms_of(puzzle)?;
+        for (choice, value) in locks.iter() {
+            let no_spelling = || unsupported(puzzle.kind(), "condition that stands for a lock");
+            texts.push(atoms.spelling(choice, value).ok_or_else(no_spelling)?);
+        }
+    }
+    recorded(puzzle, &texts)
+}
+
+/// The same question, with each lock spelled as a condition.
+pub(super) fn spell_locks(puzzle: &dyn AnyPuzzle, options: &Options) -> Result<Options> {
+    let conditions = with_locks(puzzle, options.conditions.texts(), &options.locks)?;
+    Ok(options.clone().conditions(conditions).locks(Locks::default()))
 }
 
 /// Checks that a valid solution meets the conditions.

@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
 
+use super::branch::{Wanted, cases};
 use super::instance::{Instance, choices_of};
 use super::options::{Engine, Options};
 use super::reduce::Reduced;
@@ -54,7 +55,7 @@ impl Instance {
         let Some(region) = self.region(options, scope)? else {
             return Ok(Count { solutions: BigUint::ZERO, stopped: None, engine: options.engine });
         };
-        let count = if region.is_of_classes {
+        let count = if region.classes.is_some() {
             by_engine(&region, options)
         } else {
             product_of_parts(&region, options)
@@ -70,9 +71,9 @@ impl Instance {
 }
 
 fn product_of_parts(region: &Region, options: &Options) -> Result<Count> {
-    let reduced = Reduced::new(&region.puzzle, options, &region.cube, true)?;
+    let reduced = Reduced::new(region, options, true)?;
     let counts = reduced.each(options, |part, options| {
-        let count = by_engine(&Region::of(&part.puzzle, &part.within), options)?;
+        let count = by_engine(&part.region, options)?;
         Ok(if count.is_none() { ControlFlow::Break(count) } else { ControlFlow::Continue(count) })
     })?;
     let settled = Tally { solutions: reduced.values.count(), stopped: None };
@@ -86,9 +87,15 @@ fn product_of_parts(region: &Region, options: &Options) -> Result<Count> {
 fn by_engine(region: &Region, options: &Options) -> Result<Count> {
     let choices = choices_of(&*region.puzzle)?;
     let count_by = |options: &Options| match choices.search() {
-        Some(search) if options.searches() && !region.is_of_classes => {
-            let tally = search.count(&region.cube, &options.budget);
-            tally.or_else(|error| Tally::new(BigUint::ZERO, Err(error)))
+        Some(search) if options.searches() && region.classes.is_none() => {
+            let mut total = BigUint::ZERO;
+            let ending = cases(region, &*choices, Wanted::All, &options.budget, &mut |case| {
+                let tally = search.count(case, &options.budget)?;
+                total += tally.solutions;
+                options.budget.found(&total);
+                tally.stopped.map_or(Ok(ControlFlow::Continue(())), Err)
+            });
+            Tally::new(total, ending)
         }
         _ => Tally::of_cubes(&options.budget, |emit| region.cubes_by_engine(options, emit)),
     };

@@ -2,14 +2,14 @@
 
 use std::io::Read;
 
-use super::{Cnf, Instance, Options, Report, Stats, Status};
+use super::{Cnf, Instance, Options, Report, Stats, Status, conditions};
 use crate::os::Stopwatch;
 use crate::puzzle::{AnyPuzzle, ProvedBy};
 use crate::sat::Model;
 use crate::sat::dimacs::Header;
 use crate::sat::solver::maxsat::{self, Pricing};
 use crate::sat::solver::output::{self, Answer};
-use crate::{Error, Result};
+use crate::{Conditions, Error, Result};
 
 impl Instance {
     /// Turns what a solver printed for `cnf`, whose [instance](Cnf::instance) this is, into a
@@ -26,6 +26,8 @@ fn decode(
     output: &mut dyn Read,
 ) -> Result<Report> {
     let header = &mut cnf.header;
+    let texts: Vec<String> = header.conditions.lines().map(str::to_owned).collect();
+    let conditions = conditions::recorded(puzzle, &texts)?;
     let variables = header.variables as usize;
     let (answer, pricing) = match header.weighted {
         true => maxsat::read(name, output, variables)?,
@@ -35,7 +37,7 @@ fn decode(
     let blank = Report {
         solver: None,
         encoding: Some(header.encoding.clone()),
-        ..Report::blank(Some(puzzle), &Options::default())
+        ..Report::blank(Some(puzzle), &Options::default().conditions(conditions.clone()))
     };
     let because = |status, reason: String| Report { status, reason: Some(reason), ..blank.clone() };
     let report = match answer {
@@ -51,7 +53,7 @@ fn decode(
                 (None, _) => because(Status::Unsolvable, "the solver found the CNF unsatisfiable".into()),
             }
         },
-        Answer::Satisfiable { model, assigned, .. } => solved(puzzle, header, &model, blank).map_err(|fault| {
+        Answer::Satisfiable { model, assigned, .. } => solved(puzzle, header, &conditions, &model, blank).map_err(|fault| {
             let (cause, variables) = (fault.message(), header.variables);
             if (assigned as u64) < variables {
                 Error::input(format!(
@@ -93,11 +95,13 @@ fn priced(report: Report, pricing: Pricing) -> Result<Report, String> {
 fn solved(
     puzzle: &dyn AnyPuzzle,
     header: &mut Header,
+    conditions: &Conditions,
     model: &Model,
     blank: Report,
 ) -> Result<Report> {
     let solution = puzzle.decode(&header.map.facts(model))?;
     let cost = puzzle.check(&solution)?;
+    conditions::check(puzzle, &solution, conditions)?;
     if let Some((cost, bound)) = cost.zip(header.bound).filter(|(cost, bound)| cost > bound) {
         return Err(Error::wrong(format!(
             "its solution costs {cost}, over the CNF's bound of {bound}"

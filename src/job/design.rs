@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use super::instance::{Instance, choices_of};
-use super::locks;
 use super::options::Options;
+use super::scope::Region;
 use super::verdict::solution_within;
 use crate::{Budget, Error, Result};
 
@@ -32,10 +32,14 @@ pub struct Revision {
 
 impl Instance {
     /// Some choices that make no difference, and so multiply the count: those around one solution.
+    /// None are looked for under a condition that ties several choices together.
     pub fn idle_choices(&self, options: &Options) -> Result<Vec<IdleChoice>> {
         let choices = choices_of(&*self.puzzle)?;
-        let within = locks::within(&*choices, &options.locks)?;
-        let Some(rules) = self.puzzle.deductions().filter(|rules| !rules.has_no_idle_choice())
+        let Region { cube: within, residual, .. } = Region::asked(&self.puzzle, options)?;
+        let Some(rules) = self
+            .puzzle
+            .deductions()
+            .filter(|rules| residual.is_empty() && !rules.has_no_idle_choice())
         else {
             return Ok(Vec::new());
         };

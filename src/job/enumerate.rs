@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use itertools::Either;
 use num_bigint::BigUint;
 
+use super::conditions;
 use super::instance::{Instance, choices_of};
 use super::options::Options;
 use super::scope::Scope;
@@ -37,13 +38,14 @@ impl Instance {
     ) -> Result<()> {
         options.budget.begin("listing");
         let Some(region) = self.region(options, scope)? else { return Ok(()) };
-        let all = choices_of(&*self.puzzle)?.all();
+        let choices = choices_of(&*self.puzzle)?;
         let mut total = BigUint::ZERO;
         region.cubes(options, &mut |cube| {
             total += cube.count();
             options.budget.found(&total);
-            if region.is_of_classes {
-                return Ok(emit(&all.point(&region.restore(cube.first().unwrap_or_default()))));
+            if !options.conditions.is_empty() {
+                let first = choices.setting(&cube.first().unwrap_or_default());
+                conditions::check(&*self.puzzle, &first, &options.conditions)?;
             }
             Ok(emit(cube))
         })?;

@@ -11,7 +11,7 @@ use super::count::Count;
 use super::instance::{Instance, choices_of};
 use super::options::{Engine, Options};
 use super::reduce::Reduced;
-use super::scope::Scope;
+use super::scope::{Region, Scope};
 use crate::{Error, Estimate, Result, Sampling};
 
 /// The count gets a little over half of the time, so that one which needs under half finishes.
@@ -31,9 +31,11 @@ impl Instance {
         scope: Scope,
         sampling: Sampling,
     ) -> Result<Estimate> {
+        // A sampler takes a cube, and no other conditions.
         let can_sample = options.engine != Some(Engine::Sat)
             && !scope.distinct_flow
-            && choices_of(&*self.puzzle)?.sampler().is_some();
+            && choices_of(&*self.puzzle)?.sampler().is_some()
+            && Region::asked(&self.puzzle, options)?.residual.is_empty();
         let estimate = if can_sample {
             self.count_or_sample(options, scope, sampling)?
         } else {
@@ -87,11 +89,11 @@ impl Instance {
             return Ok(Estimate::exactly(BigUint::ZERO));
         };
         let by_search = options.clone().engine(Engine::Search);
-        let reduced = Reduced::new(&region.puzzle, &by_search, &region.cube, false)?;
+        let reduced = Reduced::new(&region, &by_search, false)?;
         let settled = reduced.values.count();
         let Some(part) = reduced.parts.first() else { return Ok(Estimate::exactly(settled)) };
-        let choices = choices_of(&*part.puzzle)?;
+        let choices = choices_of(&*part.region.puzzle)?;
         let sampler = choices.sampler().ok_or_else(|| Error::wrong("a part has no sampler"))?;
-        Ok(sampler.estimate(&part.within, sampling, &options.budget)?.times(&settled))
+        Ok(sampler.estimate(&part.region.cube, sampling, &options.budget)?.times(&settled))
     }
 }

@@ -7,10 +7,10 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::instance::{Instance, choices_of};
-use super::locks;
 use super::options::Options;
 use super::scope::Region;
 use super::verdict::solution_within;
+use super::{conditions, locks};
 use crate::hints::{Candidates, Outcome, explain, list};
 use crate::puzzle::{Deductions, Pick, SharedPuzzle, unsupported};
 use crate::{Difficulty, Error, Result};
@@ -95,6 +95,7 @@ fn hints(
     emit: &mut dyn FnMut(Hint) -> ControlFlow<()>,
 ) -> Result<()> {
     options.budget.begin("solving");
+    conditions::refuse(&options.conditions, "a hint follows from the rules and the locks, so it")?;
     let puzzle = &instance.puzzle;
     let choices = choices_of(&**puzzle)?;
     let rules = puzzle.deductions().ok_or_else(|| unsupported(puzzle.kind(), "hints"))?;

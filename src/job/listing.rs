@@ -3,14 +3,16 @@
 use std::ops::ControlFlow;
 
 use itertools::{Either, Itertools};
+use rustc_hash::FxHashSet;
 
+use super::branch::{Wanted, cases, first_solution};
 use super::instance::choices_of;
 use super::options::Options;
 use super::reduce::{Part, Reduced};
 use super::scope::Region;
 use crate::engine::enumerate::Oracle;
 use crate::puzzle::{AnyChoices, AnyPuzzle, Emit, unsupported};
-use crate::{Cube, Result};
+use crate::{Budget, Cube, Result};
 
 /// A part with up to this many cubes has them kept, to be combined with those of the others.
 const MOST_CUBES_KEPT: usize = 256;
@@ -24,28 +26,57 @@ impl Region {
     pub fn cubes_by_engine(&self, options: &Options, emit: &mut Emit<Cube>) -> Result<()> {
         let (puzzle, budget) = (&*self.puzzle, &options.budget);
         let choices = choices_of(puzzle)?;
-        let classes = choices.classes().filter(|_| self.is_of_classes);
+        let classes = choices.classes().zip(self.classes.as_ref());
         if !options.searches() {
             let (sat, mut encoding) = (options.sat()?, options.encoder(puzzle)?);
-            let oracle = Oracle::new(puzzle, &*choices, &mut *encoding, &sat, classes)?;
-            return oracle.map_or(Ok(()), |oracle| oracle.cubes(&self.cube, emit));
+            let of_classes = classes.map(|(classes, _)| (classes, &self.cube));
+            let oracle =
+                Oracle::new(puzzle, &*choices, &mut *encoding, &sat, &self.residual, of_classes)?;
+            let within = self.classes.as_ref().unwrap_or(&self.cube);
+            return oracle.map_or(Ok(()), |oracle| oracle.cubes(within, emit));
         }
-        let mut checked = |cube: &Cube| emit_checked(puzzle, &*choices, cube, emit);
-        if let Some(classes) = classes {
-            let all = choices.all();
-            return classes.search(&self.cube, budget, &mut |values| checked(&all.point(values)));
-        }
-        let search = choices.search().ok_or_else(|| unsupported(puzzle.kind(), "search engine"))?;
-        search.cubes(&self.cube, budget, &mut checked)
+        // One class may have solutions in several cases.
+        let mut seen = FxHashSet::default();
+        cases(self, &*choices, Wanted::All, budget, &mut |case| {
+            let mut outcome = ControlFlow::Continue(());
+            let mut checked = |cube: &Cube| {
+                outcome = emit_checked(puzzle, &*choices, cube, emit)?;
+                Ok(outcome)
+            };
+            match (classes, choices.search()) {
+                (Some((classes, within)), _) => {
+                    classes.search(case, within, budget, &mut |values| {
+                        if !self.residual.is_empty()
+                            && !seen.insert(within.point(&classes.class_of(values)))
+                        {
+                            return Ok(ControlFlow::Continue(()));
+                        }
+                        budget.reserve(
+                            (seen.len() * within.choices() / 4) as u64,
+                            "the flows so far",
+                        )?;
+                        checked(&case.point(values))
+                    })
+                }
+                (None, Some(search)) => search.cubes(case, budget, &mut checked),
+                (None, None) => Err(unsupported(puzzle.kind(), "search engine")),
+            }?;
+            Ok(outcome)
+        })
     }
 
-    /// The values of the first solution that [the engine lists](Self::cubes_by_engine).
-    pub fn first_by_engine(&self, options: &Options) -> Result<Option<Vec<u32>>> {
+    /// The values of a solution, from the search engine.
+    pub fn first_by_search(&self, budget: &Budget) -> Result<Option<Vec<u32>>> {
+        let (puzzle, choices) = (&*self.puzzle, choices_of(&*self.puzzle)?);
         let mut first = None;
-        self.cubes_by_engine(options, &mut |cube| {
-            first = cube.first();
-            Ok(ControlFlow::Break(()))
+        cases(self, &*choices, Wanted::One, budget, &mut |case| {
+            first = first_solution(puzzle, &*choices, case, budget)?;
+            Ok(if first.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         })?;
+        if let Some(values) = &first {
+            let checked = puzzle.check(&choices.setting(values));
+            checked.map_err(|error| error.context("a wrong solution was found"))?;
+        }
         Ok(first)
     }
 
@@ -61,16 +92,16 @@ impl Region {
 
     /// The same solutions, with the engine given only what preprocessing leaves.
     pub fn cubes(&self, options: &Options, emit: &mut Emit<Cube>) -> Result<()> {
-        if self.is_of_classes {
+        if self.classes.is_some() {
             return self.cubes_by_engine(options, emit);
         }
         self.reduced_cubes(options, options.prefers_small_jobs()?, emit)
     }
 
     fn reduced_cubes(&self, options: &Options, split: bool, emit: &mut Emit<Cube>) -> Result<()> {
-        let reduced = Reduced::new(&self.puzzle, options, &self.cube, split)?;
+        let reduced = Reduced::new(self, options, split)?;
         if !reduced.is_preprocessed {
-            return self.cubes_by_engine(options, emit);
+            return reduced.parts[0].region.cubes_by_engine(options, emit);
         }
         let lists = match reduced.parts.len() {
             1 => ControlFlow::Continue(vec![None]),
@@ -117,8 +148,7 @@ fn emit_checked(
 
 /// The cubes of a part, unless they are too many to keep. Breaks if there are none.
 fn few_cubes(part: &Part, options: &Options) -> Result<ControlFlow<(), Option<Vec<Cube>>>> {
-    let region = Region::of(&part.puzzle, &part.within);
-    let cubes = region.some_by_engine(options, MOST_CUBES_KEPT + 1)?;
+    let cubes = part.region.some_by_engine(options, MOST_CUBES_KEPT + 1)?;
     Ok(match cubes.len() {
         0 => ControlFlow::Break(()),
         count => ControlFlow::Continue((count <= MOST_CUBES_KEPT).then_some(cubes)),
@@ -135,7 +165,7 @@ fn stream(
 ) -> Result<ControlFlow<()>> {
     let [part, later @ ..] = parts else { return visit(whole) };
     let mut outcome = ControlFlow::Continue(());
-    Region::of(&part.puzzle, &part.within).cubes_by_engine(options, &mut |cube| {
+    part.region.cubes_by_engine(options, &mut |cube| {
         whole.set_choices(&part.choices, cube);
         outcome = stream(later, options, whole, visit)?;
         Ok(outcome)

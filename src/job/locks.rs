@@ -87,11 +87,3 @@ pub(super) fn check(puzzle: &dyn AnyPuzzle, solution: &Solution, locks: &Locks) 
         None => Ok(()),
     }
 }
-
-/// For jobs whose result is a claim about the puzzle itself.
-pub(super) fn refuse(locks: &Locks, what: &str) -> Result<()> {
-    if locks.is_empty() {
-        return Ok(());
-    }
-    Err(Error::input(format!("{what} is about the puzzle itself, so it takes no locks")))
-}

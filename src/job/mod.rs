@@ -2,8 +2,10 @@
 
 mod backbone;
 mod benchmark_set;
+mod branch;
 mod cnf;
 mod conditions;
+mod conflict;
 mod count;
 mod count_report;
 mod decode;

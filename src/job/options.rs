@@ -117,6 +117,11 @@ impl Options {
         Self { locks, ..self }
     }
 
+    /// Whether locks or conditions narrow the question.
+    pub fn is_conditional(&self) -> bool {
+        !self.locks.is_empty() || !self.conditions.is_empty()
+    }
+
     pub(super) fn searches(&self) -> bool {
         self.engine == Some(Engine::Search)
     }

@@ -6,12 +6,21 @@
 
 use std::ops::ControlFlow;
 
-use super::options::Options;
-use crate::os::parallel;
-use crate::puzzle::{self, EncodingKind, Settled, SharedPuzzle};
-use crate::{Cube, Locks, Result};
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
-pub(super) type Part = puzzle::Part<SharedPuzzle>;
+use super::options::Options;
+use super::scope::Region;
+use crate::os::parallel;
+use crate::puzzle::{self, EncodingKind, Residual, Settled, SharedPuzzle, atoms_of};
+use crate::{Conditions, Cube, Locks, Result};
+
+/// Choices that depend on each other and on no others, as a puzzle of their own.
+pub(super) struct Part {
+    /// Its first choices stand for `choices`.
+    pub region: Region,
+    pub choices: Vec<usize>,
+}
 
 /// The solutions are, once each, the combinations of `values` with a solution of every part.
 pub(super) struct Reduced {
@@ -24,37 +33,57 @@ pub(super) struct Reduced {
 }
 
 impl Reduced {
-    /// Reduces the combinations in `within`. Unless `split` is set, there is at most one part.
-    pub fn new(
-        puzzle: &SharedPuzzle,
-        options: &Options,
-        within: &Cube,
-        split: bool,
-    ) -> Result<Self> {
-        let by_sat = !options.searches();
+    /// Reduces the region. Unless `split` is set, there is at most one part.
+    pub fn new(region: &Region, options: &Options, mut split: bool) -> Result<Self> {
+        let (puzzle, by_sat) = (&*region.puzzle, !options.searches());
         if by_sat {
             // A bad request is refused whether or not anything is left for a solver.
-            options.offered_encoding(&**puzzle)?;
+            options.offered_encoding(puzzle)?;
             options.solver.require_present()?;
         }
         // The textbook encoding is there to be compared with, so it gets no help.
-        let is_textbook = options.encoding_name(&**puzzle) == EncodingKind::Textbook.name();
-        let settled = if options.settle && !(by_sat && is_textbook) {
-            puzzle.settle(within, split, &options.budget)?
-        } else {
-            None
-        };
-        let is_preprocessed = settled.is_some();
-        let (values, parts, refutation) = match settled {
-            Some(Settled::Split { values, parts }) => (values, parts, None),
-            Some(Settled::Unsolvable(reason)) => (within.emptied(), Vec::new(), Some(reason)),
-            None => {
-                let choices = (0..within.choices()).collect();
-                let part = Part::new(puzzle.clone(), within.clone(), choices);
-                (within.point(&within.first().unwrap_or_default()), vec![part], None)
+        let is_textbook = options.encoding_name(puzzle) == EncodingKind::Textbook.name();
+        if !options.settle || by_sat && is_textbook {
+            return Ok(Self::whole(region.clone()));
+        }
+        // Preprocessing and the conditions narrow the cube in turn, until neither gains by it.
+        let mut region = region.clone();
+        while !region.residual.is_contradiction() {
+            let (values, parts) = match puzzle.settle(&region.cube, split, &options.budget)? {
+                Some(Settled::Split { values, parts }) => (values, parts),
+                Some(Settled::Unsolvable(reason)) => return Ok(Self::refuted(&region, &reason)),
+                None => return Ok(Self::whole(region)),
+            };
+            if !region.residual.is_empty() {
+                let mut left = values.clone();
+                parts.iter().for_each(|part| left.set_choices(&part.choices, &part.within));
+                region.cube = left.clone();
+                region.residual = region.residual.narrow(&*atoms_of(puzzle)?, &mut region.cube);
+                if region.cube != left || region.residual.is_contradiction() {
+                    continue;
+                }
             }
-        };
-        Ok(Self { values, parts, refutation, is_preprocessed })
+            let has_several = parts.len() > 1;
+            match with_conditions(parts, &region.residual) {
+                Some(parts) => {
+                    return Ok(Self { values, parts, refutation: None, is_preprocessed: true });
+                }
+                None if split && has_several => split = false,
+                None => return Ok(Self::whole(region)),
+            }
+        }
+        Ok(Self::refuted(&region, "a condition is false in every setting that is left"))
+    }
+
+    fn whole(region: Region) -> Self {
+        let values = region.cube.point(&region.cube.first().unwrap_or_default());
+        let part = Part { choices: (0..region.cube.choices()).collect(), region };
+        Self { values, parts: vec![part], refutation: None, is_preprocessed: false }
+    }
+
+    fn refuted(region: &Region, reason: &str) -> Self {
+        let (values, refutation) = (region.cube.emptied(), Some(reason.to_owned()));
+        Self { values, parts: Vec::new(), refutation, is_preprocessed: true }
     }
 
     /// Runs `job` on every part, on all cores, until it breaks for one that has no solution. A
@@ -65,8 +94,8 @@ impl Reduced {
         options: &Options,
         job: impl Fn(&Part, &Options) -> Result<ControlFlow<B, T>> + Sync,
     ) -> Result<ControlFlow<B, Vec<T>>> {
-        // A part numbers its choices anew, and has the locks in its own cube.
-        let options = &options.clone().locks(Locks::default());
+        // A part numbers its choices anew, and has the locks and conditions in its own region.
+        let options = &options.clone().locks(Locks::default()).conditions(Conditions::default());
         match &self.parts[..] {
             [] => return Ok(ControlFlow::Continue(Vec::new())),
             [only] => return Ok(job(only, options)?.map_continue(|outcome| vec![outcome])),
@@ -104,4 +133,29 @@ impl Reduced {
         }
         whole
     }
+}
+
+/// Gives each condition to the part that has all its choices. Fails if there is no such part.
+fn with_conditions(
+    parts: Vec<puzzle::Part<SharedPuzzle>>,
+    residual: &Residual,
+) -> Option<Vec<Part>> {
+    // For each choice, its part and its number there.
+    let mut places = FxHashMap::default();
+    for (index, part) in parts.iter().enumerate().filter(|_| !residual.is_empty()) {
+        places.extend(part.choices.iter().enumerate().map(|(own, &choice)| (choice, (index, own))));
+    }
+    let mut expressions = vec![Vec::new(); parts.len()];
+    for expression in residual.expressions.iter() {
+        let part_of = |choice| places.get(&choice).map(|&(index, _)| index);
+        let choices = residual.choices_in(expression)?;
+        let index = choices.into_iter().map(part_of).all_equal_value().ok()??;
+        expressions[index].push(expression.clone());
+    }
+    let part = |(part, expressions): (puzzle::Part<_>, _)| {
+        let residual = residual.with(expressions).renumbered(|choice| places[&choice].1);
+        let region = Region { puzzle: part.puzzle, cube: part.within, residual, classes: None };
+        Part { region, choices: part.choices }
+    };
+    Some(parts.into_iter().zip(expressions).map(part).collect())
 }

@@ -8,6 +8,7 @@ use std::ops::ControlFlow;
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
+use super::conditions;
 use super::instance::{Instance, choices_of};
 use super::options::{Engine, Options};
 use super::reduce::Reduced;
@@ -35,12 +36,15 @@ impl Instance {
         let mut is_empty = draws > 0;
         let mut checked = |draw: &Draw| {
             options.budget.check()?;
-            let checked = region.puzzle.check(&choices.setting(&draw.values));
+            let (puzzle, solution) = (&*region.puzzle, choices.setting(&draw.values));
+            let checked = puzzle
+                .check(&solution)
+                .and_then(|_| conditions::check(puzzle, &solution, &options.conditions));
             checked.map_err(|error| error.context("a wrong solution was drawn"))?;
             is_empty = false;
-            Ok(emit(&Draw::new(region.restore(draw.values.clone()), draw.uniform)))
+            Ok(emit(draw))
         };
-        let may_search = options.engine != Some(Engine::Sat) && !region.is_of_classes;
+        let may_search = options.engine != Some(Engine::Sat) && region.is_plain_cube();
         if may_search && choices.sampler().is_some() {
             by_sampler(&region, options, sampling, draws, &mut checked)?;
         } else {
@@ -69,7 +73,7 @@ fn by_sampler(
     emit: &mut Emit<Draw>,
 ) -> Result<()> {
     let by_search = options.clone().engine(Engine::Search);
-    let reduced = Reduced::new(&region.puzzle, &by_search, &region.cube, false)?;
+    let reduced = Reduced::new(region, &by_search, false)?;
     // The sampler has the stream of the seed itself.
     let (settled, mut random) = (reduced.values.count(), Random::new(!sampling.seed));
     let mut complete = |of_part: &Draw| {
@@ -77,9 +81,9 @@ fn by_sampler(
         emit(&Draw::new(reduced.combine(whole, vec![of_part.values.clone()]), of_part.uniform))
     };
     if let Some(part) = reduced.parts.first()
-        && let Some(sampler) = choices_of(&*part.puzzle)?.sampler()
+        && let Some(sampler) = choices_of(&*part.region.puzzle)?.sampler()
     {
-        return sampler.sample(&part.within, sampling, draws, &options.budget, &mut complete);
+        return sampler.sample(&part.region.cube, sampling, draws, &options.budget, &mut complete);
     }
     for _ in (0..draws).take_while(|_| reduced.refutation.is_none()) {
         if complete(&Draw::new(Vec::new(), true))?.is_break() {
@@ -99,7 +103,7 @@ enum Numbering<'a> {
 impl<'a> Numbering<'a> {
     fn new(region: &Region, choices: &'a AnyChoices, options: &'a Options) -> Result<Self> {
         let listing = options.preferring_search_for(choices);
-        let counter = choices.search().filter(|_| listing.searches() && !region.is_of_classes);
+        let counter = choices.search().filter(|_| listing.searches() && region.is_plain_cube());
         let cubes = region.some_by_engine(&listing, counter.map_or(usize::MAX, |_| MOST_CUBES))?;
         if let Some(search) = counter.filter(|_| cubes.len() == MOST_CUBES) {
             return Ok(Self::Counted(Halves {

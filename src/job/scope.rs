@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::instance::{Instance, choices_of};
-use super::{Options, Shard, conditions, locks};
-use crate::puzzle::SharedPuzzle;
-use crate::{Cube, Error, Locks, Result};
+use super::{Options, Shard, locks};
+use crate::puzzle::{Residual, SharedPuzzle, atoms_of};
+use crate::{Cube, Error, Result};
 
 /// Which solutions to list or count. The default is all of them.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -18,42 +18,57 @@ pub struct Scope {
     pub shard: Shard,
 }
 
-/// The solutions that a scope and the locks leave, as an engine takes them.
+/// The solutions that a scope and the conditions leave, as an engine takes them.
+#[derive(Clone)]
 pub(super) struct Region {
     pub puzzle: SharedPuzzle,
-    /// Combinations of the puzzle's choices, or else its [classes](crate::puzzle::Classes).
+    /// The combinations of the puzzle's choices.
     pub cube: Cube,
-    pub is_of_classes: bool,
-    /// A cube of classes says nothing of the choices, so there these locks are built into `puzzle`.
-    built_in: Locks,
+    /// The conditions that `cube` does not already make true.
+    pub residual: Residual,
+    /// If this is set, one solution stands for each of these [classes](crate::puzzle::Classes).
+    pub classes: Option<Cube>,
 }
 
 impl Region {
     /// The combinations in `cube`.
     pub fn of(puzzle: &SharedPuzzle, cube: &Cube) -> Self {
         let (puzzle, cube) = (puzzle.clone(), cube.clone());
-        Self { puzzle, cube, is_of_classes: false, built_in: Locks::default() }
+        Self { puzzle, cube, residual: Residual::default(), classes: None }
     }
 
-    /// Turns values of the region's puzzle into those of the puzzle that the job is about.
-    pub fn restore(&self, mut values: Vec<u32>) -> Vec<u32> {
-        for (choice, value) in self.built_in.iter() {
-            values[choice] = value;
+    /// The solutions that keep the locks and meet the conditions. A lock is a condition on one
+    /// choice, so it only narrows the cube.
+    pub fn asked(puzzle: &SharedPuzzle, options: &Options) -> Result<Self> {
+        let mut region =
+            Self::of(puzzle, &locks::within(&*choices_of(&**puzzle)?, &options.locks)?);
+        if !options.conditions.is_empty() {
+            let atoms = &*atoms_of(&**puzzle)?;
+            region.residual =
+                Residual::of(&options.conditions, atoms).narrow(atoms, &mut region.cube);
         }
-        values
+        Ok(region)
+    }
+
+    /// Whether it is just the solutions in its cube.
+    pub fn is_plain_cube(&self) -> bool {
+        self.residual.is_empty() && self.classes.is_none()
+    }
+
+    /// The same conditions on a part of the cube.
+    pub fn within(&self, cube: &Cube) -> Self {
+        Self { cube: cube.clone(), ..self.clone() }
     }
 }
 
 impl Instance {
     /// Gives nothing if no combination is left for the scope's shard.
     pub(super) fn region(&self, options: &Options, scope: Scope) -> Result<Option<Region>> {
-        let (choices, locks) = (choices_of(&*self.puzzle)?, &options.locks);
-        conditions::refuse(&options.conditions, "this engine")?;
-        let within = locks::within(&*choices, locks)?;
+        let (choices, region) = (choices_of(&*self.puzzle)?, Region::asked(&self.puzzle, options)?);
         if !scope.distinct_flow {
             let order = if scope.shard.is_whole() { Vec::new() } else { choices.split_order() };
-            let cube = scope.shard.region(within, order);
-            return Ok(cube.map(|cube| Region::of(&self.puzzle, &cube)));
+            let cube = scope.shard.region(region.cube.clone(), order);
+            return Ok(cube.map(|cube| Region { cube, ..region }));
         }
         let refusal = || {
             let goal = self.goal().map(|goal| format!(" with the goal that {goal}"));
@@ -61,13 +76,8 @@ impl Instance {
             Error::input(format!("`distinct=flow` does not apply to the {puzzle}"))
         };
         let classes = choices.classes().ok_or_else(refusal)?.all();
-        let puzzle = if locks.is_empty() {
-            self.puzzle.clone()
-        } else {
-            self.puzzle.holding(locks).ok_or_else(refusal)?
-        };
         let order = 0..classes.choices();
-        let cube = scope.shard.region(classes, order);
-        Ok(cube.map(|cube| Region { puzzle, cube, is_of_classes: true, built_in: locks.clone() }))
+        let classes = scope.shard.region(classes, order);
+        Ok(classes.map(|classes| Region { classes: Some(classes), ..region }))
     }
 }

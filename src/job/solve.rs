@@ -1,10 +1,10 @@
 //! Solving: run an engine, check what it says, and report.
 
-use super::instance::{Instance, choices_of};
+use super::instance::Instance;
 use super::options::Options;
 use super::report::{Report, Status};
 use super::scope::Region;
-use super::verdict::{self, Effort, LOCKED_OUT};
+use super::verdict::{self, Effort};
 use super::{conditions, locks};
 use crate::os::Stopwatch;
 use crate::puzzle::{Solution, Verdict};
@@ -20,11 +20,10 @@ impl Instance {
     /// [`solve`](Self::solve), with the solution left in the puzzle's own type.
     pub fn find(&self, options: &Options) -> Result<Report<Solution>> {
         options.budget.begin(if options.searches() { "searching" } else { "bounding" });
-        let within = if options.locks.is_empty() {
-            None
-        } else {
-            Some(locks::within(&*choices_of(&*self.puzzle)?, &options.locks)?)
-        };
+        let has_choices = self.puzzle.choices().is_some();
+        let is_narrowed =
+            !options.locks.is_empty() || has_choices && !options.conditions.is_empty();
+        let within = is_narrowed.then(|| Region::asked(&self.puzzle, options)).transpose()?;
         let (clock, mut effort) = (Stopwatch::start(), Effort::default());
         let verdict = match verdict::reach(&self.puzzle, options, within.as_ref(), &mut effort) {
             Err(limit) if limit.is_limit() => {
@@ -46,10 +45,16 @@ impl Instance {
             }
             Verdict::Unsolvable(reason, proved_by) => {
                 report.status = Status::Unsolvable;
-                report.reason = Some(if within.is_some() { LOCKED_OUT.into() } else { reason });
+                report.reason = Some(match within {
+                    None => reason,
+                    Some(_) if options.conditions.is_empty() => {
+                        "no solution keeps these locks".into()
+                    }
+                    Some(_) => "no solution meets these conditions".into(),
+                });
                 report.proved_by = Some(proved_by);
-                if let Some(choices) = self.puzzle.choices() {
-                    let region = Region::of(&self.puzzle, &within.unwrap_or_else(|| choices.all()));
+                if has_choices {
+                    let region = within.map_or_else(|| Region::asked(&self.puzzle, options), Ok)?;
                     self.confirm_empty(options, &region, true)?;
                 }
                 return Ok(report);
@@ -80,9 +85,10 @@ impl Instance {
             (None, Status::Solved) => {
                 Err(Error::wrong("the result says \"solved\", yet it has no solution"))
             }
-            (None, _) if !report.locks.is_empty() => Err(Error::input(
+            (None, _) if report.is_conditional() => Err(Error::input(
                 "nothing was checked: the result has no solution to replay, and as it was found \
-                 under locks, it says nothing of the puzzle itself",
+                 under locks or conditions, it says nothing of the puzzle itself; to show that they \
+                 leave none takes a certificate (`proof`)",
             )),
             (None, _) => Err(Error::input(
                 "nothing was checked: the result has no solution to replay, and a replay cannot \

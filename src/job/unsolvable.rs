@@ -36,7 +36,7 @@ impl Region {
         };
         let choices = choices_of(&*self.puzzle)?;
         let more = if values.len() > MOST_VALUES_SHOWN { ", ..." } else { "" };
-        let values = self.restore(values).iter().take(MOST_VALUES_SHOWN).join(", ");
+        let values = values.iter().take(MOST_VALUES_SHOWN).join(", ");
         Err(Error::wrong(format!(
             "the solver is wrong: the {}s were called unsolvable, but the {} {values}{more} show \
              that the puzzle has a solution",
@@ -56,7 +56,7 @@ impl Instance {
         is_everything: bool,
     ) -> Result<()> {
         region.cross_check_empty(options)?;
-        if is_everything && options.locks.is_empty() {
+        if is_everything && !options.is_conditional() {
             self.refuse_guess(&options.budget)?;
         }
         Ok(())

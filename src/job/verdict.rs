@@ -16,8 +16,6 @@ use crate::puzzle::{ProvedBy, SharedPuzzle, Solution, Verdict};
 use crate::sat::Sat;
 use crate::{Cube, Result, Strategy};
 
-pub(super) const LOCKED_OUT: &str = "no solution keeps these locks";
-
 /// What a verdict took. It is filled in even if the work fails.
 #[derive(Default)]
 pub(super) struct Effort {
@@ -25,22 +23,24 @@ pub(super) struct Effort {
     pub strategy: Option<Strategy>,
 }
 
-/// The verdict on the puzzle, or on the combinations in `within`. A solution is not yet checked.
+/// The verdict on the puzzle, or on a region of it. A solution is not yet checked.
 pub(super) fn reach(
     puzzle: &SharedPuzzle,
     options: &Options,
-    within: Option<&Cube>,
+    within: Option<&Region>,
     effort: &mut Effort,
 ) -> Result<Verdict<Solution>> {
     let Some(choices) = puzzle.choices() else {
         conditions::refuse(&options.conditions, "this engine")?;
         return by_engine(puzzle, options, None, effort);
     };
-    conditions::refuse(&options.conditions, "this engine")?;
     let split = options.prefers_small_jobs()?;
-    let reduced = Reduced::new(puzzle, options, within.unwrap_or(&choices.all()), split)?;
+    let reduced = match within {
+        Some(region) => Reduced::new(region, options, split)?,
+        None => Reduced::new(&Region::of(puzzle, &choices.all()), options, split)?,
+    };
     if !reduced.is_preprocessed {
-        return by_engine(puzzle, options, within, effort);
+        return by_engine(puzzle, options, within.and(Some(&reduced.parts[0].region)), effort);
     }
     effort.stats = Stats::idle(options.engine.unwrap_or_default());
     effort.strategy = reduced.parts.is_empty().then_some(Strategy::Settled);
@@ -69,17 +69,18 @@ pub(super) fn reach(
     })
 }
 
-/// The values of a checked solution in `within`, whatever locks the options have.
+/// The values of a checked solution in `within`, whatever locks or conditions the options have.
 pub(super) fn solution_within(
     puzzle: &SharedPuzzle,
     options: &Options,
     within: &Cube,
 ) -> Result<Option<Vec<u32>>> {
     let choices = choices_of(&**puzzle)?;
-    let narrowed = Some(within).filter(|&within| *within != choices.all());
+    let region = Region::of(puzzle, within);
+    let narrowed = (*within != choices.all()).then_some(&region);
     let Some(solution) = reach(puzzle, options, narrowed, &mut Effort::default())?.solution()?
     else {
-        return Region::of(puzzle, within).cross_check_empty(options).map(|()| None);
+        return region.cross_check_empty(options).map(|()| None);
     };
     puzzle.check(&solution).map_err(|error| error.context("the engine's solution is wrong"))?;
     Ok(Some(choices.values(&solution)))
@@ -92,8 +93,8 @@ fn solve_part(
     is_narrowed: bool,
     total: &Mutex<&mut Effort>,
 ) -> Result<ControlFlow<(usize, ProvedBy), Vec<u32>>> {
-    let (within, mut effort) = (is_narrowed.then_some(&part.within), Effort::default());
-    let verdict = by_engine(&part.puzzle, options, within, &mut effort);
+    let (within, mut effort) = (is_narrowed.then_some(&part.region), Effort::default());
+    let verdict = by_engine(&part.region.puzzle, options, within, &mut effort);
     let mut total = lock(total);
     total.stats.add(&effort.stats);
     total.strategy = total.strategy.filter(|&it| it != Strategy::Settled).or(effort.strategy);
@@ -102,7 +103,7 @@ fn solve_part(
         Verdict::Unsolvable(_, proved_by) => Ok(ControlFlow::Break((part.choices[0], proved_by))),
         Verdict::Stopped { limit, .. } => Err(limit),
         Verdict::Solved(solution) | Verdict::Optimal(solution, ..) => {
-            part.puzzle.values(&solution).map(ControlFlow::Continue)
+            part.region.puzzle.values(&solution).map(ControlFlow::Continue)
         }
     }
 }
@@ -110,7 +111,7 @@ fn solve_part(
 fn by_engine(
     puzzle: &SharedPuzzle,
     options: &Options,
-    within: Option<&Cube>,
+    within: Option<&Region>,
     effort: &mut Effort,
 ) -> Result<Verdict<Solution>> {
     if options.searches() {
@@ -131,11 +132,11 @@ fn by_engine(
 fn by_search(
     puzzle: &SharedPuzzle,
     options: &Options,
-    within: Option<&Cube>,
+    within: Option<&Region>,
     stats: &mut Stats,
 ) -> Result<Verdict<Solution>> {
     if let Some(within) = within {
-        let values = Region::of(puzzle, within).first_by_engine(options)?;
+        let values = within.first_by_search(&options.budget)?;
         return verdict_on(puzzle, values, ProvedBy::Search);
     }
     let (verdict, states) = puzzle.search(&options.budget)?;
@@ -147,7 +148,7 @@ fn by_sat(
     puzzle: &SharedPuzzle,
     options: &Options,
     sat: &Sat,
-    within: Option<&Cube>,
+    within: Option<&Region>,
     strategy: &mut Option<Strategy>,
 ) -> Result<Verdict<Solution>> {
     let Some(within) = within else {
@@ -157,8 +158,8 @@ fn by_sat(
     };
     *strategy = Some(if sat.is_incremental() { Strategy::Lazy } else { Strategy::Whole });
     let (choices, mut encoding) = (choices_of(&**puzzle)?, options.encoder(&**puzzle)?);
-    match Oracle::new(&**puzzle, &*choices, &mut *encoding, sat, None)? {
-        Some(mut oracle) => verdict_on(puzzle, oracle.solution_in(within)?, ProvedBy::Solver),
+    match Oracle::new(&**puzzle, &*choices, &mut *encoding, sat, &within.residual, None)? {
+        Some(mut oracle) => verdict_on(puzzle, oracle.solution_in(&within.cube)?, ProvedBy::Solver),
         None => verdict_on(puzzle, None, ProvedBy::Bound),
     }
 }
@@ -170,6 +171,8 @@ fn verdict_on(
 ) -> Result<Verdict<Solution>> {
     Ok(match values {
         Some(values) => Verdict::Solved(choices_of(&**puzzle)?.setting(&values)),
-        None => Verdict::Unsolvable(LOCKED_OUT.into(), proved_by),
+        None => {
+            Verdict::Unsolvable("no setting that is left meets all the rules".into(), proved_by)
+        }
     })
 }

@@ -3,18 +3,21 @@
 use std::path::Path;
 
 use num_bigint::BigUint;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use super::proof::{self, Basis, Claim, Proved};
-use super::{Instance, Kind, Options, Report};
-use crate::input::Json;
-use crate::{Budget, Cost, Error, ErrorKind, Result, Rules, Solution, Source};
+use super::{Instance, Kind, Options, Report, conditions};
+use crate::input::{Json, Node};
+use crate::{Budget, Cost, Error, ErrorKind, Locks, Result, Rules, Solution, Source, Value};
 
 /// What `solve`, `decode` or `count` printed as JSON.
 #[derive(Debug)]
 pub struct StoredResult {
     puzzle: String,
     rules: Rules,
+    conditions: Vec<String>,
+    locks: Locks,
     content: Content,
 }
 
@@ -32,6 +35,9 @@ pub struct Verified {
     pub puzzle: &'static str,
     /// The rules under which it was checked.
     pub rules: Rules,
+    /// The conditions that the result is about. For a certificate they include its locks.
+    #[serde(rename = "where", skip_serializing_if = "Vec::is_empty")]
+    pub conditions: Vec<String>,
     /// Always true: a result that is not valid is an error.
     pub valid: bool,
     /// What the solution costs.
@@ -58,7 +64,8 @@ impl StoredResult {
 
     fn of(report: Report<Solution>) -> Self {
         let (puzzle, rules) = (report.puzzle.clone(), report.rules.clone());
-        Self { puzzle, rules, content: Content::Report(report.into()) }
+        let (conditions, locks) = (report.conditions.clone(), report.locks.clone());
+        Self { puzzle, rules, conditions, locks, content: Content::Report(report.into()) }
     }
 
     fn count(source: &Source) -> Result<Option<Self>> {
@@ -72,20 +79,26 @@ impl StoredResult {
             return Err(later.error("this release reads results of format 1; upgrade puzzlesat"));
         } else if stored["exact"] != true {
             return Err(count.error("this count is not exact, so there is nothing to certify"));
-        } else if let Some(part) =
-            ["shard", "distinct", "locks"].into_iter().find_map(|key| root.peek(key))
+        } else if let Some(part) = ["shard", "distinct"].into_iter().find_map(|key| root.peek(key))
         {
             return Err(part.error("only the count of all solutions can be certified"));
         } else if stored["unique"].as_bool().is_some_and(|unique| unique != (solutions.bits() == 1))
         {
             return Err(Error::wrong("the result's \"unique\" contradicts its count"));
         }
-        let rules = root
-            .peek("rules")
-            .map(|rules| Rules::deserialize(&stored["rules"]).map_err(|cause| rules.error(cause)));
+        fn field<T: DeserializeOwned + Default>(
+            root: Node,
+            stored: &Value,
+            key: &str,
+        ) -> Result<T> {
+            let Some(node) = root.peek(key) else { return Ok(T::default()) };
+            T::deserialize(&stored[key]).map_err(|cause| node.error(cause))
+        }
         Ok(Some(Self {
             puzzle: stored["puzzle"].as_str().unwrap_or_default().into(),
-            rules: rules.transpose()?.unwrap_or_default(),
+            rules: field(root, &stored, "rules")?,
+            conditions: field(root, &stored, "where")?,
+            locks: field(root, &stored, "locks")?,
             content: Content::Count { solutions, has_fixed: root.peek("fixed").is_some() },
         }))
     }
@@ -155,6 +168,7 @@ impl StoredResult {
         let mut verified = Verified {
             puzzle: instance.kind(),
             rules: instance.rules(),
+            conditions: self.conditions.clone(),
             valid: true,
             cost: None,
             proved: None,
@@ -165,8 +179,12 @@ impl StoredResult {
         let claim = self.replay(instance, proof.is_some(), &mut verified)?;
         match (claim, proof) {
             (Some(claim), Some(folder)) => {
+                let asked = conditions::with_locks(&*instance.puzzle, &self.conditions, &self.locks)?;
+                verified.conditions = asked.texts().to_vec();
+                let options = &options.clone().conditions(asked);
                 let finding = proof::check(&*instance.puzzle, &claim, folder, options)?;
                 (verified.proved, verified.basis) = (Some(claim.kind()), Some(finding.basis));
+                let claim = claim.in_words(&options.conditions);
                 verified.checked.push(format!("{claim}: {}", finding.evidence));
                 if finding.basis == Basis::Encoding {
                     let trusted = "that the formula says what the rules say, static bounds included";
@@ -208,7 +226,8 @@ impl StoredResult {
                 if !rests_on_proof {
                     verified.cost = instance.replay(report)?;
                     let cost = verified.cost.map(|cost| format!(", and its cost is {cost}"));
-                    let valid = "the solution is valid: it keeps every rule";
+                    let met = if self.conditions.is_empty() { "" } else { " and condition" };
+                    let valid = format!("the solution is valid: it keeps every rule{met}");
                     verified.checked.push(format!("{valid}{}", cost.unwrap_or_default()));
                 }
                 Ok(Claim::of(report, verified.cost))

@@ -150,6 +150,13 @@ pub trait Classes {
     /// The class of the solution `values`.
     fn class_of(&self, values: &[u32]) -> Vec<u32>;
 
-    /// Without SAT, emits the values of one solution for each class in `within`.
-    fn search(&self, within: &Cube, budget: &Budget, emit: &mut Emit<[u32]>) -> Result<()>;
+    /// Without SAT, emits the values of one solution for each of the `classes` that has one in
+    /// `within`.
+    fn search(
+        &self,
+        within: &Cube,
+        classes: &Cube,
+        budget: &Budget,
+        emit: &mut Emit<[u32]>,
+    ) -> Result<()>;
 }

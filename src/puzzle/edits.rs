@@ -1,6 +1,6 @@
 //! Puzzles that can be changed into other puzzles.
 
-use crate::{Budget, Locks, Result, Source};
+use crate::{Budget, Result, Source};
 
 /// Changes to a puzzle of the type `P`, which has [choices](super::Choices).
 pub trait Edits<P> {
@@ -9,10 +9,4 @@ pub trait Edits<P> {
 
     /// The puzzle as a clean file in the form that `draft` has, as far as that can be written.
     fn to_text_like(&self, draft: &Source) -> String;
-
-    /// The same puzzle, except that each locked choice has only the value 0, which stands for the
-    /// lock's. The locks are in range. Only a puzzle with [classes](super::Classes) needs this.
-    fn holding(&self, _locks: &Locks) -> Option<P> {
-        None
-    }
 }

@@ -49,8 +49,8 @@ pub struct Request {
     /// Whether clauses may be held back for [`Encoding::refine`]. If not, every model must decode
     /// to a valid solution.
     pub lazy: bool,
-    /// Whether to declare the positions of the puzzle's [`Classes`](super::Classes) as the
-    /// formula's choices. [`Encoding::refine`] is then called even if `lazy` is false.
+    /// Whether to declare the positions of the puzzle's [`Classes`](super::Classes) as further
+    /// choices, after its own. [`Encoding::refine`] is then called even if `lazy` is false.
     pub classes: bool,
     /// Whether each variable that is named after an [atom](super::Atoms) must be true exactly when
     /// the atom is, and not only where it can be. [`Encoding::atom`] may then be called.
@@ -109,6 +109,12 @@ pub trait Encoding<S> {
     /// Whether results should say [`Strategy::Lazy`](crate::Strategy::Lazy) when
     /// [`Request::lazy`] is set.
     fn is_lazy(&self) -> bool {
+        false
+    }
+
+    /// Whether a variable may mean only "can be", unless the request is [exact](Request::exact).
+    /// The header of an export then says so.
+    fn is_loose(&self) -> bool {
         false
     }
 

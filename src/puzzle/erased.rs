@@ -13,7 +13,7 @@ use super::{
 };
 use crate::condition::{Argument, Atom, Vocabulary};
 use crate::sat::{Facts, Formula, Lit, Model, Sat};
-use crate::{Budget, Cost, Cube, Locks, Result, Rules, Source, Style};
+use crate::{Budget, Cost, Cube, Result, Rules, Source, Style};
 
 /// A puzzle of any kind that several threads and jobs may hold.
 pub(crate) type SharedPuzzle = Arc<dyn AnyPuzzle>;
@@ -23,6 +23,9 @@ pub(crate) type AnyEncoding<'a> = dyn Encoding<Solution> + 'a;
 
 /// The choices of a puzzle of any kind.
 pub(crate) type AnyChoices<'a> = dyn Choices<Solution> + 'a;
+
+/// The atoms of a puzzle of any kind.
+pub(crate) type AnyAtoms<'a> = dyn Atoms<Solution> + 'a;
 
 /// Declares each method once, for both [`AnyPuzzle`] and its only implementation.
 macro_rules! any_puzzle {
@@ -76,7 +79,7 @@ any_puzzle! {
     fn choices(&self) -> Option<Box<AnyChoices<'_>>> {
         Some(Box::new(Erased(Puzzle::choices(self)?)))
     }
-    fn atoms(&self) -> Option<Box<dyn Atoms<Solution> + '_>> {
+    fn atoms(&self) -> Option<Box<AnyAtoms<'_>>> {
         Some(Box::new(Erased(Puzzle::atoms(self)?)))
     }
     fn truths(&self, atoms: &[Atom], solution: &Solution) -> Result<Vec<bool>> {
@@ -103,13 +106,10 @@ any_puzzle! {
     fn to_text_like(&self, draft: &Source) -> Option<String> {
         Some(self.edits()?.to_text_like(draft))
     }
-    fn holding(&self, locks: &Locks) -> Option<SharedPuzzle> {
-        self.edits()?.holding(locks).map(share)
-    }
 }
 
 /// The puzzle's atoms, or the refusal of conditions.
-pub(crate) fn atoms_of(puzzle: &dyn AnyPuzzle) -> Result<Box<dyn Atoms<Solution> + '_>> {
+pub(crate) fn atoms_of(puzzle: &dyn AnyPuzzle) -> Result<Box<AnyAtoms<'_>>> {
     puzzle.atoms().ok_or_else(|| unsupported(puzzle.kind(), "atoms, so it takes no conditions"))
 }
 
@@ -156,6 +156,10 @@ impl<S: serde::Serialize + Any + Send + Sync> Encoding<Solution>
 
     fn refine(&mut self, model: &Model, formula: &mut Formula) -> Result<bool> {
         self.0.refine(model, formula)
+    }
+
+    fn is_loose(&self) -> bool {
+        self.0.is_loose()
     }
 
     fn is_lazy(&self) -> bool {
@@ -241,6 +245,22 @@ impl<S: Any> Atoms<Solution> for Erased<Box<dyn Atoms<S> + '_>> {
 
     fn choice(&self, atom: &Atom) -> Option<(usize, Vec<u32>)> {
         self.0.choice(atom)
+    }
+
+    fn spelling(&self, choice: usize, value: u32) -> Option<String> {
+        self.0.spelling(choice, value)
+    }
+
+    fn predict(&self, atoms: &[Atom], cube: &Cube) -> Vec<Option<bool>> {
+        self.0.predict(atoms, cube)
+    }
+
+    fn split(&self, atom: &Atom, cube: &Cube) -> Option<(usize, Vec<u32>)> {
+        self.0.split(atom, cube)
+    }
+
+    fn truths_throughout(&self, atoms: &[Atom], cube: &Cube) -> Vec<Option<bool>> {
+        self.0.truths_throughout(atoms, cube)
     }
 }
 

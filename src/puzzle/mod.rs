@@ -11,6 +11,7 @@ mod erased;
 mod graph;
 mod lazy;
 mod parts;
+mod residual;
 mod solution;
 mod verdict;
 
@@ -22,10 +23,13 @@ pub use deductions::{Deductions, Objection, Pick};
 pub use definition::Puzzle;
 pub use edits::Edits;
 pub use encoding::{Encoding, EncodingKind, Request, StaticBound};
-pub(crate) use erased::{AnyChoices, AnyEncoding, AnyPuzzle, SharedPuzzle, atoms_of, with_typed};
+pub(crate) use erased::{
+    AnyAtoms, AnyChoices, AnyEncoding, AnyPuzzle, SharedPuzzle, atoms_of, with_typed,
+};
 pub use graph::{Forecast, GraphNames, GraphSummary, Leg, Move, StateGraph};
 pub(crate) use lazy::{find_model, load};
 pub use parts::{Part, Settled};
+pub(crate) use residual::{Meaning, Residual};
 pub use solution::Solution;
 pub(crate) use verdict::unsupported;
 pub use verdict::{Explanation, ProvedBy, Verdict};

@@ -77,7 +77,8 @@ impl Job for SolveJob {
     }
 }
 
-/// [Says why](crate::Instance::explain) an unsolvable puzzle is so.
+/// [Says why](crate::Instance::explain) an unsolvable puzzle is so, or which of the setup's
+/// conditions and locks [conflict](crate::Instance::conflict).
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct ExplainJob {
@@ -89,7 +90,12 @@ impl Job for ExplainJob {
     type Response = Option<Explanation>;
 
     fn run(&self, context: &Context, _: &mut Events) -> Result<Self::Response> {
-        context.instance()?.explain(&context.budget().within(self.time.unwrap_or(Duration::MAX)))
+        let budget = context.budget().within(self.time.unwrap_or(Duration::MAX));
+        let (instance, options) = (context.instance()?, context.options_so_far()?);
+        if options.is_conditional() {
+            return instance.conflict(&options.budget(budget)).map(Some);
+        }
+        instance.explain(&budget)
     }
 
     fn stopped(&self, _: &Context, _: Error) -> Result<Self::Response> {

@@ -93,6 +93,8 @@ pub(crate) struct Header {
     /// How many solutions a twin blocks, in decimal.
     pub blocked: Option<String>,
     pub text: String,
+    /// One to a line.
+    pub conditions: String,
     pub map: SolutionMap,
     /// Whether it heads a WCNF.
     pub weighted: bool,
@@ -108,17 +110,17 @@ fn write_notes(out: &mut dyn Write, notes: &[String]) -> io::Result<()> {
 }
 
 /// Writes `text` as JSON strings that fit a line each.
-fn write_text(out: &mut dyn Write, text: &str) -> io::Result<()> {
-    const ROOM: usize = LINE_WIDTH - r#"c text """#.len();
+fn write_text(out: &mut dyn Write, key: &str, text: &str) -> io::Result<()> {
+    let room = LINE_WIDTH - r#"c  """#.len() - key.len();
     let (mut start, mut width) = (0, 0);
-    let mut write = |piece: &str| writeln!(out, "c text {}", serde_json::Value::from(piece));
+    let mut write = |piece: &str| writeln!(out, "c {key} {}", serde_json::Value::from(piece));
     for (offset, character) in text.char_indices() {
         let needs = match character {
             '"' | '\\' | '\n' => 2,
             _ if character.is_control() => 6,
             _ => character.len_utf8(),
         };
-        if width + needs > ROOM || text[start..offset].ends_with('\n') {
+        if width + needs > room || text[start..offset].ends_with('\n') {
             write(&text[start..offset])?;
             (start, width) = (offset, 0);
         }
@@ -151,7 +153,10 @@ impl Header {
             write_wrapped(out, "c blocked", pieces)?;
         }
         write_notes(out, notes)?;
-        write_text(out, &self.text)?;
+        write_text(out, "text", &self.text)?;
+        if !self.conditions.is_empty() {
+            write_text(out, "where", &self.conditions)?;
+        }
         write_map(out, &mut self.map)?;
         match projection {
             Some((Projection::Show, choices)) => {
@@ -256,6 +261,7 @@ impl HeaderReader {
             "bound" => header.bound = Some(value.parse().ok()?),
             "blocked" => header.blocked.get_or_insert_default().extend(value.split_whitespace()),
             "text" => header.text.push_str(&serde_json::from_str::<String>(value).ok()?),
+            "where" => header.conditions.push_str(&serde_json::from_str::<String>(value).ok()?),
             "rule" => {
                 let (name, text) = value.split_once(' ')?;
                 header.rules = std::mem::take(&mut header.rules).with_text(name, text).ok()?;

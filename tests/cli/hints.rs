@@ -39,9 +39,11 @@ fn locks_without_a_solution_do_not_blame_the_puzzle() {
     desk.run("enumerate board.txt --lock 0=1").exits(1).says("no solution keeps these locks");
     desk.run("count board.txt --lock 0=1").exits(0).prints("0 solutions under these locks");
     for command in ["solve", "count"] {
-        desk.run(&format!("{command} board.txt --lock 0=1 --proof proof")).exits(2);
-        desk.write("result.json", desk.run(&format!("{command} board.txt --lock 0=1 --json")).out);
+        let result = desk.run(&format!("{command} board.txt --lock 0=1 --json --proof proof")).out;
+        desk.write("result.json", result);
         desk.run("verify board.txt result.json").exits(2);
+        let verified = desk.run("verify board.txt result.json --proof proof --json").exits(0);
+        assert_eq!(verified.json()["where"], json!(["spin(0, 1)"]));
     }
     for all in ["", "--all"] {
         let hint = desk.run(&format!("hint board.txt --lock 0=1 --json {all}")).exits(1).json();

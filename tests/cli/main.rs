@@ -6,6 +6,7 @@ mod answers;
 #[cfg(unix)]
 mod claims;
 mod compare;
+mod conditions;
 mod designing;
 mod dimacs;
 mod documents;

@@ -247,7 +247,7 @@ fn a_result_under_locks_is_no_claim_on_the_puzzle() {
     desk.run("generate dials --size 3x6x2 --unsolvable -o puzzle").exits(0);
     certify(&desk, "solve puzzle");
     desk.write("result", desk.run("solve puzzle --lock 0=1 --json").exits(1).out);
-    desk.run("verify puzzle result --proof proof").exits(2).says("under locks");
+    desk.run("verify puzzle result --proof proof").exits(4).says("under locks");
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod blizzard;
 mod cards;
 mod certificates;
 mod common;
+mod conditions;
 mod crucible;
 mod detecting;
 mod dials;

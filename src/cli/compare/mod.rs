@@ -109,6 +109,7 @@ impl Compare {
         (comparison.kind, comparison.rules) = (self.kind, self.rules.0.clone());
         comparison.conditions.clone_from(&self.conditions.conditions);
         comparison.condition_files = self.conditions.read_files(&self.files)?;
+        comparison.locks = self.conditions.lock.join(",");
         comparison.settle = self.settle;
         (comparison.runs, comparison.keep_solutions) = (self.runs, self.json);
         comparison.timeout = self.limits.timeout.unwrap_or(DEFAULT_TIMEOUT);

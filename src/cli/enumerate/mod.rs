@@ -55,16 +55,17 @@ impl Enumerate {
         let supervisor = Supervisor::new(self.question.limits).for_streaming();
         let session = self.question.session_under(supervisor)?;
         session.load()?;
-        let is_locked = !session.context().options()?.locks.is_empty();
+        let options = session.context().options()?;
+        let verdict = match (options.conditions.is_empty(), options.locks.is_empty()) {
+            (true, true) => "the puzzle has no solution",
+            (true, false) => "no solution keeps these locks",
+            (false, _) => "no solution meets these conditions",
+        };
         let whole = self.scope.scope().shard.is_whole();
         match session.run(move |context| self.list(context)) {
-            Ok(0) if whole && is_locked => {
-                console::note(format!("no solution keeps these locks. {}", answer::ABOUT_LOCKS));
-                Ok(Exit::NoSolution)
-            }
             Ok(0) if whole => {
                 let why = answer::explanation_text(&session)?;
-                console::note("the puzzle has no solution");
+                console::note(verdict);
                 why.inspect(|text| console::note(text.trim_end()));
                 Ok(Exit::NoSolution)
             }

@@ -43,6 +43,10 @@ impl Encoding<Solution> for Whole<'_> {
         Ok(())
     }
 
+    fn is_loose(&self) -> bool {
+        true
+    }
+
     /// A model pays the static bound, and 1 for each higher cost at which it has not yet arrived.
     fn encode_with_prices(
         &mut self,

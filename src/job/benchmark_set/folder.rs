@@ -55,7 +55,11 @@ impl<'a> Folder<'a> {
         let name = format!("{kind}-{label}-s{seed}-{ending}.cnf");
         let path = self.path.join(&name);
         let mut file = PendingFile::create(&path)?;
-        let cnf = instance.export(options, Export { twin, ..Export::default() }, &mut file)?;
+        let cnf = instance.export(
+            options,
+            Export { twin, is_pinned: true, ..Export::default() },
+            &mut file,
+        )?;
         file.commit()?;
         self.cnfs.push(path);
 

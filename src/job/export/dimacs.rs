@@ -16,6 +16,10 @@ use crate::sat::Formula;
 use crate::sat::dimacs::{self, Header};
 use crate::{Cost, Error, Result};
 
+const CAN_BE: &str = "The variables that say where a route or the water gets to mean \"can be\", \
+    so a clause of your own on them may have no effect. In an export with a condition, they mean \
+    just what their names say.";
+
 impl Question {
     pub fn write(
         &self,
@@ -39,6 +43,7 @@ impl Question {
             bound: self.bound,
             blocked: exported.blocked.as_ref().map(BigUint::to_string),
             text: puzzle.to_text(),
+            conditions: self.conditions.texts().join("\n"),
             map: std::mem::take(&mut measured.map),
             weighted: self.format.is_weighted(),
             hard_weight: (self.format == ExportFormat::WcnfOld).then_some(hard_weight),
@@ -46,7 +51,7 @@ impl Question {
             clauses: exported.clauses,
         };
         let projection = self.projection.map(|projection| (projection, &measured.choices[..]));
-        header.write(&mut out, &self.notes(&measured), projection).map_err(failed)?;
+        header.write(&mut out, &self.notes(encoding, &measured), projection).map_err(failed)?;
         let prefix = header.clause_prefix();
         drop((header, measured));
 
@@ -60,10 +65,13 @@ impl Question {
         Ok(exported)
     }
 
-    fn notes(&self, formula: &Formula) -> Vec<String> {
+    fn notes(&self, encoding: &AnyEncoding, formula: &Formula) -> Vec<String> {
         let mut notes = self.meaning();
         if formula.is_dual_horn() && self.format == ExportFormat::Cnf {
             notes.push("No clause has two negative literals, so unit propagation decides this formula: it tests a solver's handling of size, not its search.".into());
+        }
+        if encoding.is_loose() && !self.is_exact() && !self.is_pinned {
+            notes.push(CAN_BE.into());
         }
         notes.push(
             "`puzzlesat decode THIS_FILE SOLVER_OUTPUT` turns a model into a solution.".into(),

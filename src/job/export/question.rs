@@ -4,11 +4,11 @@ use super::request::{Export, ExportFormat, Exported};
 use crate::engine::enumerate::blocking_clause;
 use crate::job::instance::choices_of;
 use crate::job::scope::Region;
-use crate::job::{Instance, Options, Status};
-use crate::puzzle::{AnyEncoding, EncodingKind, Request};
+use crate::job::{Instance, Options, Status, conditions};
+use crate::puzzle::{AnyEncoding, AnyPuzzle, EncodingKind, Request, Residual, atoms_of};
 use crate::sat::dimacs::Projection;
 use crate::sat::{Formula, Lit};
-use crate::{Cost, Cube, Error, Result};
+use crate::{Conditions, Cost, Cube, Error, Result};
 
 /// Past this, blocking every solution gives a file of nothing else.
 const MAX_BLOCKED_CUBES: usize = 100_000;
@@ -24,10 +24,38 @@ pub(in crate::job) struct Question {
     pub blocked: Option<Vec<Cube>>,
     pub projection: Option<Projection>,
     pub format: ExportFormat,
+    pub conditions: Conditions,
+    /// The same, as the clauses are written from them.
+    pub residual: Residual,
+    /// As in [`Export`].
+    pub is_pinned: bool,
 }
 
 impl Question {
     pub(super) fn new(instance: &Instance, options: &Options, export: Export) -> Result<Self> {
+        if export.format.is_weighted() {
+            conditions::refuse(&options.conditions, "a formula for a MaxSAT solver")?;
+        }
+        let question = Self::of_puzzle(instance, options, export)?;
+        Self { is_pinned: export.is_pinned, ..question }
+            .under(&*instance.puzzle, &options.conditions)
+    }
+
+    /// The same question about the solutions that meet `conditions`.
+    pub fn under(mut self, puzzle: &dyn AnyPuzzle, conditions: &Conditions) -> Result<Self> {
+        if !conditions.is_empty() {
+            self.residual = Residual::of(conditions, &*atoms_of(puzzle)?);
+            self.conditions = conditions.clone();
+        }
+        Ok(self)
+    }
+
+    /// Whether the variables must mean just what their names say.
+    pub(super) fn is_exact(&self) -> bool {
+        self.projection.is_some() || !self.conditions.is_empty()
+    }
+
+    fn of_puzzle(instance: &Instance, options: &Options, export: Export) -> Result<Self> {
         let puzzle = &*instance.puzzle;
         let Export { bound, twin, projection, format, .. } = export;
         let weighted = format.is_weighted();
@@ -72,8 +100,9 @@ impl Question {
 
     /// Writes the clauses of the CNF.
     pub fn encode(&self, encoding: &mut AnyEncoding, formula: &mut Formula) -> Result<()> {
-        encoding
-            .encode(formula, &Request { bound: self.bound.unwrap_or(0), ..Request::default() })?;
+        let (bound, exact) = (self.bound.unwrap_or(0), self.is_exact());
+        encoding.encode(formula, &Request { bound, exact, ..Request::default() })?;
+        self.residual.encode(encoding, formula)?;
         formula.rule("block_the_solutions");
         for cube in self.blocked.iter().flatten() {
             let clause = blocking_clause(&formula.choices, cube);
@@ -111,7 +140,9 @@ impl Question {
             (None, None) => "Satisfiable exactly when the puzzle has a solution.".to_owned(),
         };
         let optimum = self.optimum.map(|optimum| format!("The optimum is {optimum}."));
-        [meaning].into_iter().chain(optimum).collect()
+        let conditions = (!self.conditions.is_empty())
+            .then(|| "Only a solution that meets the conditions counts as one.".to_owned());
+        [meaning].into_iter().chain(conditions).chain(optimum).collect()
     }
 
     pub(super) fn exported(&self, formula: &Formula, soft: &[SoftClause]) -> Exported {
@@ -161,7 +192,7 @@ fn optimum(instance: &Instance, options: &Options) -> Result<Cost> {
 }
 
 fn all_solutions(instance: &Instance, options: &Options) -> Result<Vec<Cube>> {
-    let region = Region::of(&instance.puzzle, &choices_of(&*instance.puzzle)?.all());
+    let region = Region::asked(&instance.puzzle, options)?;
     let mut found = region.some_by_engine(options, MAX_BLOCKED_CUBES + 1)?;
     if found.len() > MAX_BLOCKED_CUBES {
         return Err(Error::limit(format!(

@@ -42,6 +42,10 @@ pub struct Export {
     pub format: ExportFormat,
     /// Whether to write the formula for people, with names and by rule, and not for a solver.
     pub readable: bool,
+    /// Whether to leave out the note on what variables mean, as the files of a benchmark set do,
+    /// whose bytes never change.
+    #[serde(skip)]
+    pub(crate) is_pinned: bool,
 }
 
 /// What was exported.

@@ -5,7 +5,7 @@ use std::io::Write;
 use super::question::Question;
 use super::readable::Readable;
 use super::request::{Export, Exported};
-use crate::job::{Instance, Options, conditions, locks};
+use crate::job::{Instance, Options, conditions};
 use crate::sat::readable::Outline;
 use crate::{Error, Result};
 
@@ -25,13 +25,12 @@ impl Instance {
     /// # Ok::<(), puzzlesat::Error>(())
     /// ```
     pub fn export(&self, options: &Options, what: Export, mut out: impl Write) -> Result<Exported> {
-        locks::refuse(&options.locks, "an export")?;
-        conditions::refuse(&options.conditions, "an export")?;
         if what.readable && what.projection.is_some() {
             return Err(Error::input("`projection` is for model counters; leave out `readable`"));
         }
         options.budget.begin("encoding");
         let puzzle = &*self.puzzle;
+        let options = &conditions::spell_locks(puzzle, options)?;
         let mut encoding = options.encoder(puzzle)?;
         let question = Question::new(self, options, what)?;
         if !what.readable {
@@ -50,6 +49,7 @@ impl Instance {
         most_per_group: usize,
     ) -> Result<Outline> {
         options.budget.begin("encoding");
+        let options = &conditions::spell_locks(&*self.puzzle, options)?;
         let mut encoding = options.encoder(&*self.puzzle)?;
         let question = Question::new(self, options, what)?;
         let first = (most_per_group, most_per_group);

@@ -11,7 +11,7 @@ use crate::checker::lines::Lines;
 use crate::checker::{cubes, drat};
 use crate::job::export::Question;
 use crate::job::instance::choices_of;
-use crate::job::{Cnf, Instance, Options};
+use crate::job::{Cnf, Instance, Options, conditions};
 use crate::os::{Entry, Folder, open_file};
 use crate::puzzle::{AnyPuzzle, SharedPuzzle, unsupported};
 use crate::{Cost, Cube, Error, ErrorKind, Result, Rules, Source};
@@ -32,12 +32,15 @@ impl Instance {
         let manifest = Manifest::read(folder, &options.budget)?;
         let manifest = manifest.ok_or_else(|| no_manifest(folder))?;
         let (puzzle, claim) = (&*self.puzzle, &manifest.claim);
+        let conditions = conditions::recorded(puzzle, &manifest.conditions)?;
+        let options = &options.clone().conditions(conditions);
         let finding = Check { puzzle, claim, folder, manifest: Some(&manifest), options }.run()?;
-        Ok(Certificate::new(claim, finding.basis, finding.proof))
+        Ok(Certificate::new(claim.in_words(&options.conditions), finding.basis, finding.proof))
     }
 }
 
-/// Fails unless the certificate in `folder` establishes a result's `claim`.
+/// Fails unless the certificate in `folder` establishes a result's `claim`, under the conditions
+/// of `options`.
 pub(in crate::job) fn check(
     puzzle: &dyn AnyPuzzle,
     claim: &Claim,
@@ -52,6 +55,13 @@ pub(in crate::job) fn check(
         None => claim,
     };
     let check = Check { puzzle, claim: certified, folder, manifest: manifest.as_ref(), options };
+    if manifest.as_ref().map_or(&[][..], |it| &it.conditions) != options.conditions.texts() {
+        check.require_manifest_about_puzzle()?;
+        let folder = folder.display();
+        return Err(Error::wrong(format!(
+            "the result was found under locks or conditions other than those of the certificate in {folder}"
+        )));
+    }
     if !certified.is_same_as(claim) {
         // Another puzzle is the likelier cause, and the more useful one to name.
         check.require_manifest_about_puzzle()?;
@@ -75,6 +85,7 @@ struct Check<'a> {
     folder: &'a Path,
     /// Format 1 has none.
     manifest: Option<&'a Manifest>,
+    /// Their conditions are those of the claim.
     options: &'a Options,
 }
 
@@ -119,7 +130,8 @@ impl Check<'_> {
         };
         let mut proof = None;
         if is_there(CNF) && is_there(DRAT) {
-            let question = self.claim.formula_to_refute(Vec::new());
+            let question =
+                self.claim.formula_to_refute(self.puzzle, &self.options.conditions, Vec::new())?;
             if !manifest.matches(folder, CNF, budget)? || !manifest.matches(folder, DRAT, budget)? {
                 self.stored_encoding(&question)?;
                 self.check_stored_steps()?;
@@ -132,8 +144,9 @@ impl Check<'_> {
 
     fn count(&self, count: &str) -> Result<Finding> {
         let (choices, budget) = (choices_of(self.puzzle)?, &self.options.budget);
-        let listed = self
-            .check_lines(SOLUTIONS, |lines| cubes::check(self.puzzle, &*choices, lines, budget))?;
+        let listed = self.check_lines(SOLUTIONS, |lines| {
+            cubes::check(self.puzzle, &*choices, &self.options.conditions, lines, budget)
+        })?;
         let total: BigUint = listed.iter().map(Cube::count).sum();
         if total.to_string() != count {
             return Err(Error::wrong(format!("{SOLUTIONS} lists {total} solutions, not {count}")));
@@ -161,8 +174,12 @@ impl Check<'_> {
     /// nothing ties it to the puzzle, and today's formula has to be refuted.
     fn refutation(&self, listed: Vec<Cube>) -> Result<Finding> {
         let (cnf, budget) = (self.folder.join(CNF), &self.options.budget);
-        let question = self.claim.formula_to_refute(listed);
-        let default = Options::default().solver(self.options.solver.clone()).budget(budget.clone());
+        let question =
+            self.claim.formula_to_refute(self.puzzle, &self.options.conditions, listed)?;
+        let default = Options::default()
+            .solver(self.options.solver.clone())
+            .budget(budget.clone())
+            .conditions(question.conditions.clone());
         let stored = default.clone().encoding(&self.stored_encoding(&question)?);
         let (options, is_rebuilt) = match stored.encoder(self.puzzle) {
             Ok(mut encoding) => {
@@ -240,7 +257,9 @@ impl Check<'_> {
         let file = open_file(&cnf).map_err(|cause| Error::reading(cnf.display(), &cause))?;
         let header = Cnf::read(&cnf.display().to_string(), file)?.header;
         self.require_about_puzzle(CNF, &header.puzzle, &header.rules, &header.text)?;
-        if header.bound != question.bound || header.blocked.is_some() != question.blocked.is_some()
+        if header.bound != question.bound
+            || header.blocked.is_some() != question.blocked.is_some()
+            || !header.conditions.lines().eq(question.conditions.texts())
         {
             return Err(Error::wrong(format!("{} is about another cost or claim", cnf.display())));
         }

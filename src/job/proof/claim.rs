@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::job::export::Question;
 use crate::job::{Report, Status};
-use crate::{Cost, Cube};
+use crate::puzzle::AnyPuzzle;
+use crate::{Conditions, Cost, Cube, Result};
 
 /// What a result claims that a replay cannot show.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -24,11 +25,10 @@ pub(in crate::job) enum Claim {
 }
 
 impl Claim {
-    /// What a report claims of the puzzle itself, which under locks is nothing. `cost` is what a
+    /// What a report claims of the solutions that meet its conditions. `cost` is what a
     /// replay of its solution gives.
     pub fn of<S>(report: &Report<S>, cost: Option<Cost>) -> Option<Self> {
         match report.status {
-            _ if !report.locks.is_empty() || !report.conditions.is_empty() => None,
             Status::Unsolvable => Some(Self::Unsolvable),
             Status::Solved => cost.map(|cost| Self::Optimal { cost }),
             _ => None,
@@ -54,13 +54,28 @@ impl Claim {
 
     /// The formula whose refutation shows this claim, for writing and checking alike. `listed` are
     /// the solutions that the certificate of a count lists.
-    pub fn formula_to_refute(&self, listed: Vec<Cube>) -> Question {
-        match self {
+    pub fn formula_to_refute(
+        &self,
+        puzzle: &dyn AnyPuzzle,
+        conditions: &Conditions,
+        listed: Vec<Cube>,
+    ) -> Result<Question> {
+        let question = match self {
             Self::Optimal { cost } => {
                 Question { bound: cost.checked_sub(1), ..Question::default() }
             }
             Self::Unsolvable => Question::default(),
             Self::Count { .. } => Question { blocked: Some(listed), ..Question::default() },
+        };
+        question.under(puzzle, conditions)
+    }
+
+    /// The claim in words.
+    pub fn in_words(&self, conditions: &Conditions) -> String {
+        if conditions.is_empty() {
+            self.to_string()
+        } else {
+            format!("under the conditions, {self}")
         }
     }
 }
@@ -88,8 +103,8 @@ pub struct Certificate {
 }
 
 impl Certificate {
-    pub(super) fn new(claim: &Claim, basis: Basis, proof: Option<Proof>) -> Self {
-        Self { claim: claim.to_string(), basis, proof }
+    pub(super) fn new(claim: String, basis: Basis, proof: Option<Proof>) -> Self {
+        Self { claim, basis, proof }
     }
 }
 

@@ -40,6 +40,9 @@ pub(super) struct Manifest {
     pub format: u32,
     pub puzzle: String,
     pub rules: Rules,
+    /// The claim is about the solutions that meet these.
+    #[serde(default, rename = "where", skip_serializing_if = "Vec::is_empty")]
+    pub conditions: Vec<String>,
     #[serde(flatten)]
     pub claim: Claim,
     pub basis: Basis,

@@ -17,7 +17,7 @@ pub(super) fn write(
 ) -> Result<Vec<Cube>> {
     let puzzle = &*instance.puzzle;
     let choices = choices_of(puzzle)?;
-    let passes = |cube: &Cube| holds_only_solutions(puzzle, &*choices, cube);
+    let passes = |cube: &Cube| holds_only_solutions(puzzle, &*choices, &options.conditions, cube);
     let (mut open, mut cubes) = (listed(instance, options)?, Vec::new());
     while let Some(mut cube) = open.pop() {
         options.budget.check()?;

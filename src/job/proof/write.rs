@@ -9,13 +9,14 @@ use super::folder::{
     CLOSED_SET, CNF, DRAT, Drafts, FORMAT, MANIFEST, Manifest, SOLUTIONS, replaced_files,
 };
 use super::{closed_set, refutation, solutions};
-use crate::job::{Instance, Options, Report, locks};
+use crate::job::{Instance, Options, Report, conditions};
 use crate::puzzle::AnyPuzzle;
-use crate::{Budget, Cost, Cube, Error, Result};
+use crate::{Budget, Cost, Cube, Error, Locks, Result};
 
 impl Instance {
     /// Writes into `folder` the certificate that the report's cost is optimal, or that there is no
-    /// solution. A false claim is an error. If the report claims neither, nothing is written.
+    /// solution. The claim is about the solutions that meet the report's conditions and locks.
+    /// A false claim is an error. If the report claims neither, nothing is written.
     /// `notify` hears at once of anything that the certificate will lack.
     ///
     /// An earlier certificate is replaced as a whole, or stays whole after an error. Any other file
@@ -27,7 +28,8 @@ impl Instance {
         folder: &Path,
         mut notify: impl FnMut(&str),
     ) -> Result<Option<Certificate>> {
-        locks::refuse(&options.locks, "a proof").and(locks::refuse(&report.locks, "a proof"))?;
+        let asked = conditions::with_locks(&*self.puzzle, &report.conditions, &report.locks)?;
+        let options = &options.clone().conditions(asked).locks(Locks::default());
         let Some(claim) = Claim::of(report, report.cost) else { return Ok(None) };
         certify(self, options, claim, folder, &mut notify).map(Some)
     }
@@ -39,7 +41,7 @@ impl Instance {
         solutions: &BigUint,
         folder: &Path,
     ) -> Result<Option<Certificate>> {
-        locks::refuse(&options.locks, "a proof")?;
+        let options = &conditions::spell_locks(&*self.puzzle, options)?;
         let claim = Claim::Count { count: solutions.to_string() };
         certify(self, options, claim, folder, &mut |_| {}).map(Some)
     }
@@ -96,6 +98,7 @@ fn certify(
         format: FORMAT,
         puzzle: puzzle.kind().into(),
         rules: puzzle.rules(),
+        conditions: options.conditions.texts().to_vec(),
         claim,
         basis: Basis::Rules,
         encoding: None,
@@ -104,7 +107,8 @@ fn certify(
         text: puzzle.to_text(),
     };
     let proof = write_evidence(instance, options, &mut manifest, &mut drafts, notify)?;
-    let certificate = Certificate::new(&manifest.claim, manifest.basis, proof);
+    let certificate =
+        Certificate::new(manifest.claim.in_words(&options.conditions), manifest.basis, proof);
     drafts.commit(manifest, budget)?;
     Ok(certificate)
 }
@@ -122,9 +126,11 @@ fn write_evidence(
     manifest.basis = match &manifest.claim {
         Claim::Optimal { cost: 0 } => return Ok(None),
         Claim::Unsolvable if puzzle.cost_unit().is_some() => {
+            conditions::refuse(&options.conditions, "a certificate that there is no route")?;
             return closed_set::write(puzzle, drafts, budget).map(Some);
         }
         Claim::Unsolvable => Basis::Encoding,
+        Claim::Optimal { .. } if !options.conditions.is_empty() => Basis::Encoding,
         Claim::Optimal { cost } => match puzzle.optimality() {
             Some(optimality) if let Some(lines) = optimality.evidence(*cost, budget)? => {
                 manifest.lines = Some(lines.len() as u64);
@@ -148,7 +154,7 @@ fn write_evidence(
         }
     };
 
-    let question = manifest.claim.formula_to_refute(listed);
+    let question = manifest.claim.formula_to_refute(puzzle, &options.conditions, listed)?;
     let is_needed = manifest.basis == Basis::Encoding;
     match refutation::write(puzzle, options, &question, drafts.draft_folder()) {
         Ok(encoding) => manifest.encoding = Some(encoding),

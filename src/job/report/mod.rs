@@ -145,6 +145,11 @@ impl<S> Report<S> {
         }
     }
 
+    /// Whether locks or conditions narrowed the question.
+    pub fn is_conditional(&self) -> bool {
+        !self.locks.is_empty() || !self.conditions.is_empty()
+    }
+
     /// The limit that stopped the work, if one did.
     pub fn limit(&self) -> Option<Error> {
         let limit = Error::limit(self.reason.as_deref().unwrap_or_default());

@@ -29,4 +29,8 @@ impl Atoms<Setting> for DialAtoms<'_> {
     fn choice(&self, atom: &Atom) -> Option<(usize, Vec<u32>)> {
         Some((atom.numbers[0], vec![atom.numbers[1] as u32]))
     }
+
+    fn spelling(&self, dial: usize, turn: u32) -> Option<String> {
+        Some(format!("turn({dial}, {turn})"))
+    }
 }

@@ -115,7 +115,13 @@ impl Classes for Valves<'_> {
         (0..wet.len()).map(|exit| wet[exit].into()).collect()
     }
 
-    fn search(&self, within: &Cube, budget: &Budget, emit: &mut Emit<[u32]>) -> Result<()> {
-        self.search.flows(within, budget, emit)
+    fn search(
+        &self,
+        within: &Cube,
+        flows: &Cube,
+        budget: &Budget,
+        emit: &mut Emit<[u32]>,
+    ) -> Result<()> {
+        self.search.flows(within, flows, budget, emit)
     }
 }

@@ -33,7 +33,7 @@ use crate::puzzle::{
     Atoms, Choices, Deductions, Edits, Encoding, Explanation, Likeness, Puzzle, Settled, Verdict,
 };
 use crate::sat::Facts;
-use crate::{Budget, Cost, Cube, Error, Locks, Recipe, Result, Rule, Rules, Source, Style, Value};
+use crate::{Budget, Cost, Cube, Error, Recipe, Result, Rule, Rules, Source, Style, Value};
 
 /// An explanation solves the entire maze many times over. Beyond this many junctions it would take
 /// gigabytes, and still not finish once in the seconds that it is given.
@@ -158,10 +158,6 @@ impl Edits<Self> for Maze {
 
     fn to_text_like(&self, draft: &Source) -> String {
         text::to_text_like(self, draft)
-    }
-
-    fn holding(&self, locks: &Locks) -> Option<Self> {
-        Some(unique::held(self, locks.iter().map(|(junction, spin)| (junction, spin as usize))))
     }
 }
 

@@ -67,6 +67,26 @@ impl<'a, F: Fn(JunctionId) -> Spins> SurelyWet<'a, F> {
         self.exits[self.maze.junctions.exit_index(exit)]
     }
 
+    /// The exits that get wet if each junction has all the spins of its set at once. All others
+    /// are dry whatever spins are picked.
+    pub fn possibly_wet(&self) -> FixedBitSet {
+        let (maze, far_ends) = (self.maze, self.maze.far_ends());
+        let is_fed =
+            |&exit: &Exit| (self.spins)(exit.junction).iter().any(|spin| self.is_fed(exit, spin));
+        let mut pending: Vec<Exit> = maze.exits_of(maze.source.junction()).filter(is_fed).collect();
+        let mut wet = FixedBitSet::with_capacity(maze.junctions.exit_count());
+        while let Some(exit) = pending.pop() {
+            if !wet.put(maze.junctions.exit_index(exit))
+                && let Some(entrance) = far_ends.of(exit)
+            {
+                for spin in (self.spins)(entrance.junction).iter() {
+                    pending.extend(self.fed_from(entrance, spin));
+                }
+            }
+        }
+        wet
+    }
+
     /// The first goal that is not surely met.
     pub fn missed_goal(&self) -> Option<Goal> {
         self.maze.goals().find(|&goal| match goal {

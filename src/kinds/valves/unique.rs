@@ -189,7 +189,7 @@ enum Change {
 }
 
 /// The maze with each of these valves turned to a spin, which becomes its only one.
-pub(super) fn held(maze: &Maze, spins: impl Iterator<Item = (JunctionId, usize)>) -> Maze {
+fn held(maze: &Maze, spins: impl Iterator<Item = (JunctionId, usize)>) -> Maze {
     let mut held = maze.clone();
     for (junction, spin) in spins {
         held.junctions.replace_valve(junction, &maze.valve(junction).fixed_at(spin));

@@ -46,6 +46,8 @@ pub struct Comparison {
     pub conditions: Vec<String>,
     /// As in [`Setup`].
     pub condition_files: Vec<(String, String)>,
+    /// As in [`Setup`].
+    pub locks: String,
     /// Whether a maze is preprocessed first. It is not by default, since preprocessing is shared
     /// by the engines and may leave them nothing to do.
     pub settle: bool,
@@ -90,6 +92,7 @@ impl Comparison {
             rules: Rules::new(),
             conditions: Vec::new(),
             condition_files: Vec::new(),
+            locks: String::new(),
             settle: false,
             runs: 1,
             keep_solutions: false,
@@ -171,6 +174,7 @@ impl Comparison {
             skip_other_rules: true,
             conditions: self.conditions.clone(),
             condition_files: self.condition_files.clone(),
+            locks: self.locks.clone(),
             no_settle: !self.settle,
             // The other rows show whether a solver is right.
             trusts_solver: self.contenders().is_ok_and(|all| all.len() > 1),

@@ -1,13 +1,14 @@
 //! What the fuzzers do with one input: hand it to every reader, and use whatever is accepted.
 //!
 //! An input is one file, or two with `\n@@\n` between them: a CNF and a solver's output, or a
-//! puzzle and a result. After a result may come the files of a certificate, each under its name.
+//! puzzle and a result or conditions.
+//! After a result may come the files of a certificate, each under its name.
 
 use std::time::Duration;
 
 use puzzlesat::{
-    Budget, Certificate, Cnf, Engine, ErrorKind, Instance, Kind, Options, Report, Rules, Solver,
-    Source, Status, StoredResult, Style,
+    Budget, Certificate, Cnf, Conditions, Engine, ErrorKind, Instance, Kind, Options, Report,
+    Rules, Solver, Source, Status, StoredResult, Style,
 };
 
 pub const SEPARATOR: &[u8] = b"\n@@\n";
@@ -32,7 +33,12 @@ pub fn exercise(bytes: &[u8]) -> bool {
     let mut accepted: Vec<Instance> =
         kinds.filter_map(|kind| kind.parse(&source, &rules).ok()).collect();
     accepted.dedup_by_key(|instance| instance.kind());
-    accepted.iter().for_each(|instance| use_puzzle(instance, report.as_ref()));
+    let conditions = Source::read("conditions", second).ok();
+    for instance in &accepted {
+        let conditions =
+            conditions.as_ref().map(std::slice::from_ref).map(|it| instance.read_conditions(it));
+        use_puzzle(instance, report.as_ref(), &conditions.and_then(Result::ok).unwrap_or_default());
+    }
     !accepted.is_empty()
 }
 
@@ -57,7 +63,7 @@ fn check_certificate(puzzle: &Source, result: &[u8], mut files: &[u8]) -> puzzle
     result.verify(&instance, Some(folder.path()), &budget).map(drop)
 }
 
-fn use_puzzle(instance: &Instance, report: Option<&Report>) {
+fn use_puzzle(instance: &Instance, report: Option<&Report>, conditions: &Conditions) {
     let text = instance.to_text();
     let again = Kind::named(instance.kind())
         .and_then(|kind| kind.parse(&Source::new("again", &text), &instance.rules()));
@@ -69,7 +75,9 @@ fn use_puzzle(instance: &Instance, report: Option<&Report>) {
     instance.describe(claimed, &Style::default()).ok();
     instance.svg(claimed, &budget()).ok();
     let verdicts = [Engine::Sat, Engine::Search].map(|engine| {
-        match instance.solve(&Options::default().engine(engine).budget(budget())) {
+        match instance.solve(
+            &Options::default().engine(engine).conditions(conditions.clone()).budget(budget()),
+        ) {
             Ok(report) => {
                 (report.status != Status::Unknown).then_some((report.status, report.cost))
             }

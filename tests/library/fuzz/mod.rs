@@ -62,6 +62,7 @@ fn samples() -> Vec<Vec<u8>> {
             result.stats = Default::default();
             samples.push([&text[..], &serde_json::to_vec(&result).unwrap()].join(SEPARATOR));
             samples.push(with_certificate(&instance, &text, &result));
+            samples.push([&text[..], conditions(&instance).as_bytes()].join(SEPARATOR));
             let mut cnf = Vec::new();
             instance.export(&Options::default(), Export::default(), &mut cnf).unwrap();
             samples.push([&cnf[..], common::solver_output(&cnf).as_bytes()].join(SEPARATOR));
@@ -73,6 +74,16 @@ fn samples() -> Vec<Vec<u8>> {
         samples.push(text);
     }
     samples
+}
+
+/// A file with every operator, over the puzzle's own atoms.
+fn conditions(instance: &Instance) -> String {
+    let [a, b] = match instance.kind() {
+        "valves" => ["spin(0, 0)", "wet(1, 0)"],
+        "dials" => ["turn(0, 0)", "turn(0, 1)"],
+        _ => ["visits(1, 1)", "visits(0, 1)"],
+    };
+    format!("# All of them\n{a} or not ({b} and {a}) -> atmost(2, {a}, exactly(1, {b}))\n")
 }
 
 /// The puzzle, its result or its count, and the files that certify that.

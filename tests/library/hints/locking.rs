@@ -105,8 +105,10 @@ fn a_result_under_locks_is_no_claim_about_the_puzzle() {
     assert_eq!((report.status, &report.locks), (Status::Unsolvable, &locked.locks));
     assert!(maze.verify(&report).unwrap_err().message().contains("says nothing of the puzzle"));
     let certified = maze.certify(&Options::default(), &report, folder.path(), |_| {});
-    assert_eq!(certified.unwrap_err().kind(), ErrorKind::Input);
-    assert!(maze.export(&locked, Default::default(), Vec::new()).is_err());
+    assert_eq!(certified.unwrap().unwrap().claim, "under the conditions, there is no solution");
+    let mut cnf = Vec::new();
+    maze.export(&locked, Default::default(), &mut cnf).unwrap();
+    assert!(str::from_utf8(&cnf).unwrap().contains("\nc where \"spin(1, 1)\"\n"));
 
     let mut solved = maze.solve(&Options::default()).unwrap();
     solved.locks = locked.locks;

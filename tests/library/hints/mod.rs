@@ -3,4 +3,4 @@
 mod deducing;
 mod designing;
 mod locking;
-mod puzzles;
+pub mod puzzles;

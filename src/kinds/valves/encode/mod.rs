@@ -1,5 +1,6 @@
 //! The maze as clauses. `encodings/valves.md` has the proofs; start reading at `tuned`.
 
+mod exits;
 mod matching;
 mod network;
 mod repair;

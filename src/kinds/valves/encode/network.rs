@@ -7,6 +7,7 @@
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::{Dfs, Reversed};
 
+use super::exits::WetLits;
 use super::spins::SpinLits;
 use crate::Result;
 use crate::kinds::valves::flow::{FlowGraph, Step, reachable};
@@ -132,7 +133,7 @@ pub(super) struct Water {
 impl Water {
     /// Variables that are true for just the wet exits, whether or not a goal needs them.
     pub fn exact(formula: &mut Formula, flow: &FlowGraph, spin: &SpinLits) -> Result<Self> {
-        let family = formula.family("wet(exit)", "water leaves by this exit");
+        let family = WetLits::family(formula);
         let guard = |step: &Step| spin.guard(step);
         let mut reach = Reachability::new(formula, family, &flow.graph, flow.source, guard)?;
         reach.make_exact(formula);

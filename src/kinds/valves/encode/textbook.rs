@@ -6,8 +6,10 @@
 use petgraph::Direction::Incoming;
 use petgraph::visit::EdgeRef;
 
+use super::exits::WetLits;
 use super::spins::SpinLits;
 use crate::Result;
+use crate::condition::Atom;
 use crate::kinds::valves::flow::FlowGraph;
 use crate::kinds::valves::maze::{Exit, Maze, Setting};
 use crate::puzzle::{Encoding, Request};
@@ -16,11 +18,12 @@ use crate::sat::{Formula, Lit};
 pub(in crate::kinds::valves) struct Textbook<'a> {
     maze: &'a Maze,
     flow: FlowGraph,
+    wet: WetLits,
 }
 
 impl<'a> Textbook<'a> {
     pub fn new(maze: &'a Maze) -> Self {
-        Self { maze, flow: FlowGraph::new(maze) }
+        Self { maze, flow: FlowGraph::new(maze), wet: WetLits::default() }
     }
 
     /// An exit in a level was in the one before, or is fed from there at its junction's spin.
@@ -47,7 +50,7 @@ impl<'a> Textbook<'a> {
         }
     }
 
-    /// The converse, which only flows need: water stays, and takes every open step.
+    /// The converse, which only flows and conditions need: water stays, and takes every open step.
     fn spread_to_next_level(
         &self,
         formula: &mut Formula,
@@ -76,7 +79,8 @@ impl Encoding<Setting> for Textbook<'_> {
         let exit_spins: usize =
             self.maze.exits().map(|exit| self.maze.valve(exit.junction).max_spin).sum();
         let step_spins: usize = self.flow.graph.edge_weights().map(|step| step.spins.len()).sum();
-        let converse = if request.classes { 2 * exits + 3 * step_spins as u64 } else { 0 };
+        let is_exact = request.classes || request.exact;
+        let converse = if is_exact { 2 * exits + 3 * step_spins as u64 } else { 0 };
         let per_level = (3 * exit_spins + step_spins) as u64 + converse;
         formula.expect(exits * exits, exits.saturating_mul(per_level))?;
 
@@ -92,7 +96,7 @@ impl Encoding<Setting> for Textbook<'_> {
             }
             next.push(Lit::TRUE);
             self.come_from_level_before(formula, &spin, &wet, &next);
-            if request.classes {
+            if is_exact {
                 self.spread_to_next_level(formula, &spin, &wet, &next);
             }
             wet = next;
@@ -103,12 +107,19 @@ impl Encoding<Setting> for Textbook<'_> {
             formula.clause(goal.iter().map(|&node| wet[node.index()]));
         }
 
-        if request.classes {
-            let exits = self.maze.exits().map(|exit| wet[self.flow.node(exit).index()]);
-            exits.for_each(|wet| formula.choice(&[!wet, wet]));
-        } else {
-            spin.declare_as_choices(formula);
+        spin.declare_as_choices(formula);
+        if is_exact {
+            self.wet =
+                WetLits::new(self.maze, formula, request, |exit| wet[self.flow.node(exit).index()]);
         }
         formula.proceed()
+    }
+
+    fn atom(&mut self, _: &mut Formula, atom: &Atom) -> Result<Lit> {
+        Ok(self.wet.of(self.maze, atom))
+    }
+
+    fn is_loose(&self) -> bool {
+        true
     }
 }

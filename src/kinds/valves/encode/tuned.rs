@@ -5,10 +5,12 @@
 //! first enters each junction along a pipe of its own, with an arm at both ends. If that leaves
 //! hardly an arm to spare, nearly every arm must meet another, and propagation decides most spins.
 
+use super::exits::WetLits;
 use super::network::{Network, Water};
 use super::repair::{Outcome, Repair};
 use super::spins::SpinLits;
 use crate::Result;
+use crate::condition::Atom;
 use crate::kinds::valves::arms::{spare_arms, too_few_arms};
 use crate::kinds::valves::flow::{FlowGraph, Step};
 use crate::kinds::valves::maze::{Exit, Maze, Setting};
@@ -30,11 +32,12 @@ pub(in crate::kinds::valves) struct Tuned<'a> {
     pub flow: FlowGraph,
     /// The variables of the last formula, if it was lazy.
     lazy: Option<(SpinLits, Vec<Water>)>,
+    wet: WetLits,
 }
 
 impl<'a> Tuned<'a> {
     pub fn new(maze: &'a Maze) -> Self {
-        Self { maze, flow: FlowGraph::new(maze), lazy: None }
+        Self { maze, flow: FlowGraph::new(maze), lazy: None, wet: WetLits::default() }
     }
 
     /// Writes a lazy formula, and gives for each goal a literal that makes it count.
@@ -170,24 +173,27 @@ impl<'a> Tuned<'a> {
 impl Encoding<Setting> for Tuned<'_> {
     fn encode(&mut self, formula: &mut Formula, request: &Request) -> Result<()> {
         let spin = SpinLits::new(self.maze, formula);
+        spin.declare_as_choices(formula);
+        let is_exact = request.classes || request.exact;
+        let channels = self.channels(request.lazy);
+        let spare_arms = self.few_spare_arms().filter(|_| channels.is_some());
         let mut waters = Vec::new();
-        if let Some(channels) = self.channels(request.lazy) {
-            let water = channels.trace(formula, &spin)?;
-            if let Some(spare) = self.few_spare_arms() {
-                self.waste_no_arms(formula, &spin, &water, spare);
+        match channels {
+            // In an exact export, no variable may mean less than it says.
+            Some(channels) if request.lazy || !request.exact => {
+                waters.push(channels.trace(formula, &spin)?)
             }
-            waters.push(water);
-        } else if !request.classes {
-            waters.push(self.exits().trace(formula, &spin)?);
+            None if !is_exact => waters.push(self.exits().trace(formula, &spin)?),
+            _ => {}
         }
-        if request.classes {
+        if is_exact {
             let water = Water::exact(formula, &self.flow, &spin)?;
-            for wet in self.maze.exits().map(|exit| water.reach[self.flow.node(exit)]) {
-                formula.choice(&[!wet, wet]);
-            }
+            self.wet =
+                WetLits::new(self.maze, formula, request, |exit| water.reach[self.flow.node(exit)]);
             waters.push(water);
-        } else {
-            spin.declare_as_choices(formula);
+        }
+        if let Some(spare) = spare_arms {
+            self.waste_no_arms(formula, &spin, &waters[0], spare);
         }
         for water in &mut waters {
             water.name_nodes(formula, self.maze);
@@ -198,6 +204,14 @@ impl Encoding<Setting> for Tuned<'_> {
         }
         self.lazy = request.lazy.then_some((spin, waters));
         formula.proceed()
+    }
+
+    fn atom(&mut self, _: &mut Formula, atom: &Atom) -> Result<Lit> {
+        Ok(self.wet.of(self.maze, atom))
+    }
+
+    fn is_loose(&self) -> bool {
+        true
     }
 
     fn version(&self) -> u32 {

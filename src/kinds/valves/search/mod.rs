@@ -72,14 +72,21 @@ pub(crate) fn looks_solvable(maze: &Maze, budget: &Budget) -> Result<bool> {
 pub(crate) struct MazeSearch<'a>(pub &'a Maze);
 
 impl MazeSearch<'_> {
-    /// Emits the spins of one solution for each flow in `within`, whose choices are the exits: 0 for
-    /// dry and 1 for wet.
-    pub fn flows(&self, within: &Cube, budget: &Budget, emit: &mut Emit<[u32]>) -> Result<()> {
+    /// Emits the spins of one solution in `within` for each of the `flows`, whose choices are the
+    /// exits: 0 for dry and 1 for wet.
+    pub fn flows(
+        &self,
+        within: &Cube,
+        flows: &Cube,
+        budget: &Budget,
+        emit: &mut Emit<[u32]>,
+    ) -> Result<()> {
         let masks = MazeMasks::new(self.0, budget)?;
-        let mut given = vec![Domain::ANY; self.0.junctions.len()];
+        let mut given =
+            (0..within.choices()).map(|junction| spins_in(within, junction)).collect::<Vec<_>>();
         for (choice, exit) in self.0.exits().enumerate() {
-            given[exit.junction].wet |= u64::from(!within.allows(choice, 0)) << exit.number;
-            given[exit.junction].dry |= u64::from(!within.allows(choice, 1)) << exit.number;
+            given[exit.junction].wet |= u64::from(!flows.allows(choice, 0)) << exit.number;
+            given[exit.junction].dry |= u64::from(!flows.allows(choice, 1)) << exit.number;
         }
         let searcher = Searcher::new(&masks, |junction| given[junction], Branching::Flow, budget);
         let Some(searcher) = searcher else { return Ok(()) };
@@ -92,13 +99,16 @@ impl MazeSearch<'_> {
     }
 }
 
+fn spins_in(cube: &Cube, junction: usize) -> Domain {
+    Domain::spins(cube.values(junction).map(|spin| spin as usize).collect())
+}
+
 fn searcher_within<'a>(
     masks: &'a MazeMasks,
     cube: &Cube,
     budget: &'a Budget,
 ) -> Option<Searcher<'a>> {
-    let given = |junction| Domain::spins(cube.values(junction).map(|spin| spin as usize).collect());
-    Searcher::new(masks, given, Branching::Spins, budget)
+    Searcher::new(masks, |junction| spins_in(cube, junction), Branching::Spins, budget)
 }
 
 impl ChoiceSearch for MazeSearch<'_> {
