@@ -68,10 +68,10 @@ pub use base::strategy::Strategy;
 pub use condition::Conditions;
 pub use input::{Line, Source};
 pub use job::{
-    Basis, BenchmarkSet, Certificate, ChoiceNames, Cnf, Count, CountReport, Engine, Export,
-    ExportFormat, Exported, Hint, IdleChoice, Instance, Kind, Options, Outline, OutlineFamily,
-    OutlineGroup, Projection, Proof, Proved, Report, Revision, Scope, Shard, Stats, Status,
-    StoredResult, Verified,
+    Basis, BenchmarkSet, BestRoutes, Certificate, ChoiceNames, Cnf, Count, CountReport, Engine,
+    Export, ExportFormat, Exported, Hint, IdleChoice, Instance, Judgement, Kind, Options, Outline,
+    OutlineFamily, OutlineGroup, Projection, Proof, Proved, Report, Revision, Scope, Shard, Stats,
+    Status, StoredResult, Verified,
 };
 pub use num_bigint::BigUint;
 pub use os::budget::{Budget, Progress};

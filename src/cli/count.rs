@@ -13,7 +13,7 @@ use puzzlesat::{
 use super::arguments::{Question, ScopeFlags};
 use super::session::Session;
 use super::supervisor::Supervisor;
-use super::{Exit, answer, console, proof};
+use super::{Exit, answer, console, proof, routes};
 
 /// The time that an estimate gets, after a limit, to sum up the runs that it has.
 const TO_SUM_UP: Duration = Duration::from_secs(1);
@@ -22,11 +22,12 @@ const TO_SUM_UP: Duration = Duration::from_secs(1);
 const FOR_IDLE_CHOICES: Duration = Duration::from_secs(1);
 const MOST_IDLE_CHOICES_LISTED: usize = 12;
 
-/// Count the solutions of a valve maze or of dials, without listing them
+/// Count the solutions, or the best routes, without listing them
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
   puzzlesat count maze.json
+  puzzlesat count map.txt --svg best.svg
   puzzlesat count maze.json --fixed
   puzzlesat count maze.json --estimate --timeout 60
   puzzlesat count maze.json --distinct flow
@@ -41,6 +42,9 @@ pub struct Count {
     /// Write a certificate of the exact count into this folder
     #[arg(long, value_name = "DIR", conflicts_with_all = ["shard", "distinct", "estimate"])]
     proof: Option<PathBuf>,
+    /// Mark the cells that lie on some best route in this file; --json then lists them too
+    #[arg(long, value_name = "F")]
+    svg: Option<PathBuf>,
     /// Print the result as one JSON object
     #[arg(long)]
     json: bool,
@@ -58,6 +62,7 @@ impl Count {
                 "--fixed is about spins, so it cannot follow a --shard of flows",
             ));
         }
+        routes::check_svg(self.svg.as_deref(), &self.question.input.file)?;
         let mut supervisor = Supervisor::new(self.question.limits);
         if self.estimate {
             supervisor = supervisor.with_grace(TO_SUM_UP);
@@ -65,7 +70,17 @@ impl Count {
         let session = self.question.session_under(supervisor)?;
         let job = CountJob { scope, estimate: self.estimate.then(|| self.scope.sampling()) };
         let mut report = match session.load() {
-            Ok(_) => {
+            Ok(instance) => {
+                routes::refuse(
+                    &instance,
+                    &[("fixed", self.fixed), ("proof", self.proof.is_some())],
+                )?;
+                if self.svg.is_some() && !instance.is_on_a_map() {
+                    let kind = instance.kind();
+                    return Err(Error::input(format!(
+                        "--svg marks the cells of routes on a map, and the {kind} puzzle has none"
+                    )));
+                }
                 if let Some(folder) = &self.proof {
                     proof::check_folder(&session, folder, &self.question.input.file, true)?;
                 }
@@ -84,10 +99,14 @@ impl Count {
             session.send(CertifyJob { claim, folder: LocalPath(folder) })
         });
         let certified = proof::unless_disproved(certified)?;
+        report.cells.retain(|_| self.svg.is_some());
         if self.json {
             self.print_json(&session, &mut report)?;
         } else {
             self.print_text(&session, &report)?;
+        }
+        if let Some(path) = self.svg.as_deref().filter(|_| report.exact || report.endless) {
+            routes::save_cells(&session, std::mem::take(&mut report.cells), path)?;
         }
         proof::tell(certified)?;
         if report.exact || report.estimate.is_some() {
@@ -105,6 +124,9 @@ impl Count {
     }
 
     fn print_text(&self, session: &Session, report: &CountReport) -> Result<()> {
+        if let Some(optimum) = report.cost {
+            return console::print(&routes::headline(&session.load()?, report, optimum));
+        }
         let verdict = headline(report) + &answer::goal(report.goal.as_deref());
         if Self::is_unsolvable(report) {
             return answer::print_with_explanation(session, &verdict, "");
@@ -150,7 +172,7 @@ impl Count {
 
 fn idle_choices(session: &Session, report: &CountReport) -> Result<Vec<IdleChoice>> {
     let is_of_all = report.shard.is_none() && report.distinct.is_none();
-    if !report.exact || !is_of_all || report.count.bits() <= 1 {
+    if !report.exact || !is_of_all || report.cost.is_some() || report.count.bits() <= 1 {
         return Ok(Vec::new());
     }
     let job = IdleJob { time: Some(FOR_IDLE_CHOICES), engine: report.engine };

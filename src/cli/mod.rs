@@ -16,6 +16,7 @@ mod hint;
 mod limits;
 mod manual;
 mod proof;
+mod routes;
 #[cfg(feature = "serve")]
 mod serve;
 mod session;

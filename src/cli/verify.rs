@@ -4,19 +4,20 @@ use std::path::PathBuf;
 
 use clap::Args;
 use puzzlesat::request::{LocalPath, Setup, VerifyJob};
-use puzzlesat::{ErrorKind, Result, Solver, Tint, Verified, plain};
+use puzzlesat::{Engine, ErrorKind, Result, Solver, Tint, Verified, plain};
 use serde_json::json;
 
-use super::arguments::{Input, Limits, refuse_two_standard_inputs};
+use super::arguments::{Input, Limits, engine_parser, refuse_two_standard_inputs};
 use super::supervisor::Supervisor;
-use super::{Exit, console};
+use super::{Exit, console, routes};
 
-/// Check a result by the rules, and its certificate in full
+/// Check a result by the rules and its certificate in full, or compare a route with the best
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
   puzzlesat solve map.txt --json | puzzlesat verify map.txt -
-  puzzlesat verify map.txt result.json --proof proof/ --json")]
+  puzzlesat verify map.txt result.json --proof proof/ --json
+  puzzlesat verify map.txt --moves '>>v>>>^>>>vv' --svg both.svg")]
 pub struct Verify {
     /// Check the certificate in this folder too
     #[arg(long, value_name = "DIR")]
@@ -24,39 +25,60 @@ pub struct Verify {
     /// The solver that refutes the formula afresh, if the certificate's is of an earlier release
     #[arg(long, value_name = "S", requires = "proof")]
     solver: Option<Solver>,
+    /// A route to compare with the best: ^ v < > and . for a wait, or what `solve` prints
+    #[arg(long, value_name = "TEXT", conflicts_with_all = ["result", "proof"])]
+    moves: Option<String>,
+    /// Draw that route and a best one into this file
+    #[arg(long, value_name = "F", conflicts_with = "result")]
+    svg: Option<PathBuf>,
+    /// How to find the best routes [default: search]
+    #[arg(long, value_parser = engine_parser(), conflicts_with = "result")]
+    engine: Option<Engine>,
     /// Print what was established as one JSON object
     #[arg(long)]
     json: bool,
     #[command(flatten)]
     input: Input,
     /// What `solve`, `decode` or `count` printed with --json, or - for standard input
-    #[arg(help_heading = None::<&str>)]
-    result: PathBuf,
+    #[arg(help_heading = None::<&str>, required_unless_present = "moves")]
+    result: Option<PathBuf>,
     #[command(flatten)]
     limits: Limits,
 }
 
 impl Verify {
     pub fn run(self) -> Result<Exit> {
-        refuse_two_standard_inputs(&self.input.file, &self.result)?;
+        routes::check_svg(self.svg.as_deref(), &self.input.file)?;
         let mut setup = Setup::default();
+        setup.engine = self.engine;
         setup.solver = self.solver.as_ref().map(Solver::to_string);
         let session = self.input.session(setup, Supervisor::new(self.limits));
-        let job = VerifyJob { result: LocalPath(self.result), proof: self.proof.map(LocalPath) };
-        let (outcome, json) = (session.send(job), self.json);
+        let json = self.json;
+        let outcome = match self.result {
+            Some(result) => {
+                refuse_two_standard_inputs(&self.input.file, &result)?;
+                let job = VerifyJob { result: LocalPath(result), proof: self.proof.map(LocalPath) };
+                session.send(job).and_then(|verified| print(&verified, json))
+            }
+            None => {
+                routes::judge(&session, self.moves.unwrap_or_default(), self.svg.as_deref(), json)
+            }
+        };
         match &outcome {
-            Ok(verified) if json => console::print(&console::json_line(verified)?)?,
-            Ok(verified) => console::print(&as_text(verified))?,
             Err(error) if json && [ErrorKind::Wrong, ErrorKind::Limit].contains(&error.kind()) => {
                 // A limit leaves open whether the result is valid.
                 let valid = (error.kind() == ErrorKind::Wrong).then_some(false);
                 let failure = json!({"valid": valid, "proved": null, "basis": null, "reason": console::with_flags(error.message())});
                 console::print(&console::json_line(&failure)?)?;
             }
-            Err(_) => {}
+            _ => {}
         }
-        outcome.map(|_| Exit::Done)
+        outcome.map(|()| Exit::Done)
     }
+}
+
+fn print(verified: &Verified, json: bool) -> Result<()> {
+    console::print(&if json { console::json_line(verified)? } else { as_text(verified) })
 }
 
 fn as_text(verified: &Verified) -> String {

@@ -5,4 +5,5 @@ mod optimise;
 mod routes;
 mod solve;
 
+pub(crate) use routes::routes_of_cost;
 pub(crate) use solve::{encoding, solve};

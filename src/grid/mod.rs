@@ -2,6 +2,7 @@
 
 mod boxes;
 mod cell;
+mod moves;
 mod read;
 mod route;
 mod shape;

@@ -49,9 +49,14 @@ impl Count {
 }
 
 impl Instance {
-    /// Counts the solutions. A limit gives a lower bound, not an error.
+    /// Counts the solutions, or the [best routes](Self::best_routes). A limit gives a lower bound, not an error.
     pub fn count(&self, options: &Options, scope: Scope) -> Result<Count> {
         options.budget.begin("counting");
+        if self.has_routes() {
+            let counted = self.best_routes_in(options, scope).and_then(|best| best.count());
+            let tally = Tally::new(counted.clone().unwrap_or_default(), counted.map(drop))?;
+            return Ok(Count::new(tally, options.engine.unwrap_or(Engine::Search)));
+        }
         let Some(region) = self.region(options, scope)? else {
             return Ok(Count { solutions: BigUint::ZERO, stopped: None, engine: options.engine });
         };

@@ -3,13 +3,14 @@
 use num_bigint::BigUint;
 use serde::{Serialize, Serializer};
 
+use super::best::BestRoutes;
 use super::count::Count;
 use super::design::IdleChoice;
 use super::options::Engine;
 use super::report::{FORMAT, Stats};
 use super::scope::Scope;
 use crate::puzzle::Explanation;
-use crate::{Budget, Error, Estimate, Locks, Rules};
+use crate::{Budget, Cost, Error, Estimate, Locks, Result, Rules};
 
 /// A count or an estimate. It serialises to what `puzzlesat count --json` prints.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -30,6 +31,15 @@ pub struct CountReport {
     /// The conditions. All else is about the solutions that meet them.
     #[serde(rename = "where", skip_serializing_if = "Vec::is_empty")]
     pub conditions: Vec<String>,
+    /// The optimum, where the solutions that count are the best routes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cost: Option<Cost>,
+    /// Whether free loops make the best routes endless.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub endless: bool,
+    /// The row and column of each cell that lies on some best route.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub cells: Vec<(i32, i32)>,
     /// The number of solutions, or one that they certainly reach.
     #[serde(serialize_with = "decimal")]
     pub count: BigUint,
@@ -75,6 +85,24 @@ impl CountReport {
         }
     }
 
+    /// The report of a count of the best routes.
+    pub fn of_routes(best: &BestRoutes) -> Result<Self> {
+        let (count, reason) = match best.count() {
+            Ok(count) => (count, None),
+            // There are at least two, which is all that `unique` needs.
+            Err(endless) if best.is_endless() => (2_u8.into(), Some(endless.message().to_owned())),
+            Err(error) => return Err(error),
+        };
+        Ok(Self {
+            cost: best.cost(),
+            endless: best.is_endless(),
+            cells: best.cells()?,
+            engine: Some(best.engine()),
+            reason,
+            ..Self::new(count, !best.is_endless(), Scope::default())
+        })
+    }
+
     /// The report of an estimate. A mere lower bound is reported as that of a stopped count.
     pub fn estimated(estimate: Estimate, scope: Scope) -> Self {
         let (at_least, exact) = (estimate.at_least.clone(), estimate.is_exact());
@@ -102,6 +130,9 @@ impl CountReport {
             unique: (count.bits() > 1 || exact && whole).then_some(count.bits() == 1),
             count,
             exact,
+            cost: None,
+            endless: false,
+            cells: Vec::new(),
             reason: None,
             estimate: None,
             distinct: scope.distinct_flow.then_some("flow"),

@@ -3,6 +3,7 @@
 mod backbone;
 mod benchmark_set;
 mod branch;
+mod best;
 mod cnf;
 mod conditions;
 mod conflict;
@@ -33,6 +34,7 @@ mod verdict;
 mod verify;
 
 pub use benchmark_set::BenchmarkSet;
+pub use best::{BestRoutes, Judgement};
 pub use cnf::Cnf;
 pub(crate) use conditions::sources as condition_sources;
 pub use count::Count;

@@ -6,4 +6,5 @@ pub mod cards;
 pub mod crucible;
 pub mod dials;
 pub mod elevator;
+mod map_routes;
 pub mod valves;

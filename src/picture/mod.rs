@@ -16,6 +16,7 @@
 mod canvas;
 mod geometry;
 mod network;
+mod overlay;
 mod placement;
 mod sketch;
 mod style;
@@ -27,6 +28,7 @@ pub use self::canvas::{
 };
 pub use self::geometry::{Curve, Point};
 pub use self::network::{Link, Network};
+pub(crate) use self::overlay::Overlay;
 pub use self::placement::{Node, Port};
 pub(crate) use self::sketch::Sketch;
 pub use self::style::{Style, Tint};

@@ -89,19 +89,21 @@ impl Sketch<'_> {
         text
     }
 
-    /// Each stretch of equal moves with its length. No direction means a wait.
-    fn stretches(&self) -> impl Iterator<Item = (usize, Option<Direction>)> {
-        self.0.windows(2).map(|pair| pair[0].direction_to(pair[1])).dedup_with_count()
+    /// Each stretch of equal moves, such as `→3` or `wait1`.
+    pub fn words(&self) -> impl Iterator<Item = String> {
+        let directions = self.0.windows(2).map(|pair| pair[0].direction_to(pair[1]));
+        directions.dedup_with_count().map(|(length, direction)| {
+            let arrow =
+                direction.map_or("wait", |direction| ["↑", "→", "↓", "←"][direction as usize]);
+            format!("{arrow}{length}")
+        })
     }
 
     /// The moves as `→3 ↓1`, in lines that fit.
     pub fn moves(&self, style: &Style) -> String {
         const MOST_LINES: usize = 20;
         let mut lines = vec![String::new()];
-        for (length, direction) in self.stretches() {
-            let arrow =
-                direction.map_or("wait", |direction| ["↑", "→", "↓", "←"][direction as usize]);
-            let word = format!("{arrow}{length} ");
+        for word in self.words().map(|word| word + " ") {
             let used = lines.last().map_or(0, |line| line.chars().count());
             if used + word.chars().count() > style.width.max(LEAST_WIDTH) {
                 if lines.len() == MOST_LINES {

@@ -5,8 +5,8 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::{
-    Atoms, Choices, Deductions, Edits, Encoding, Explanation, Optimality, Settled, StateGraph,
-    States, Verdict, unsupported,
+    Atoms, Choices, Deductions, Edits, Encoding, Explanation, Optimality, Routes, Settled,
+    StateGraph, States, Verdict, unsupported,
 };
 use crate::input::Likeness;
 use crate::sat::Facts;
@@ -156,6 +156,11 @@ pub trait Puzzle: Sized + Send + Sync + 'static {
     /// [`encoding`](Self::encoding) only for others.
     fn graph(&self, _budget: &Budget) -> Result<Option<Box<dyn StateGraph<Self::Solution> + '_>>> {
         Ok(None)
+    }
+
+    /// For a puzzle with costs whose best solutions can be listed, counted and compared with others.
+    fn routes(&self) -> Option<Box<dyn Routes + '_>> {
+        None
     }
 
     /// For a puzzle that a closed set of states can prove unsolvable.

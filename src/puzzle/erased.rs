@@ -52,6 +52,7 @@ any_puzzle! {
     fn to_text(&self) -> String { Puzzle::to_text(self) }
     fn to_json(&self) -> Option<Value> { Puzzle::to_json(self) }
     fn deductions(&self) -> Option<Box<dyn Deductions + '_>> { Puzzle::deductions(self) }
+    fn routes(&self) -> Option<Box<dyn super::Routes + '_>> { Puzzle::routes(self) }
     fn states(&self) -> Option<Box<dyn States + '_>> { Puzzle::states(self) }
     fn optimality(&self) -> Option<Box<dyn Optimality + '_>> { Puzzle::optimality(self) }
     fn explain(&self, budget: &Budget) -> Result<Option<Explanation>> {

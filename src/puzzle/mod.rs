@@ -12,6 +12,8 @@ mod graph;
 mod lazy;
 mod parts;
 mod residual;
+mod route_graph;
+mod routes;
 mod solution;
 mod verdict;
 
@@ -30,6 +32,8 @@ pub use graph::{Forecast, GraphNames, GraphSummary, Leg, Move, StateGraph};
 pub(crate) use lazy::{find_model, load};
 pub use parts::{Part, Settled};
 pub(crate) use residual::{Meaning, Residual};
+pub use route_graph::RouteGraph;
+pub use routes::Routes;
 pub use solution::Solution;
 pub(crate) use verdict::unsupported;
 pub use verdict::{Explanation, ProvedBy, Verdict};

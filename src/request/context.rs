@@ -12,7 +12,7 @@ use crate::job::condition_sources;
 use crate::os::{self, Stopwatch};
 use crate::{
     Budget, Conditions, Cube, Draw, Engine, Error, Hint, Instance, Kind, Options, Result, Rules,
-    Source,
+    Solution, Source,
 };
 
 /// Something to do with a puzzle.
@@ -41,6 +41,8 @@ pub enum Event<'a> {
     Warning(&'a str),
     /// Solutions of a listing.
     Cube(&'a Cube),
+    /// One of the best routes.
+    Route(&'a Solution),
     /// A random solution.
     Draw(&'a Draw),
     /// One hint of several.

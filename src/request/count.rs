@@ -37,6 +37,10 @@ impl Job for CountJob {
     fn run(&self, context: &Context, _: &mut Events) -> Result<CountReport> {
         let (options, instance, scope) = (context.options()?, context.instance()?, self.scope);
         let report = match self.estimate {
+            Some(_) if instance.has_routes() => return Err(instance.refuse_for_routes("estimate")),
+            None if instance.has_routes() => {
+                CountReport::of_routes(&instance.best_routes_in(&options, scope)?)?
+            }
             Some(sampling) => {
                 CountReport::estimated(instance.estimate(&options, scope, sampling)?, scope)
             }

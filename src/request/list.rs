@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::context::{Context, Event, Events, Job};
 use crate::{Error, Result, Sampling, Scope, Solution};
 
-/// [Lists](crate::Instance::enumerate) every solution once, as [`Event::Cube`]s.
+/// [Lists](crate::Instance::enumerate) every solution once, as [`Event::Cube`]s, or every
+/// [best route](crate::Instance::best_routes), as [`Event::Route`]s.
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct EnumerateJob {
@@ -19,8 +20,16 @@ impl Job for EnumerateJob {
     type Response = ();
 
     fn run(&self, context: &Context, events: &mut Events) -> Result<()> {
-        let options = context.options()?;
-        context.instance()?.enumerate(&options, self.scope, |cube| events(Event::Cube(cube)))
+        let (options, instance) = (context.options()?, context.instance()?);
+        if !instance.has_routes() {
+            return instance.enumerate(&options, self.scope, |cube| events(Event::Cube(cube)));
+        }
+        for route in instance.best_routes_in(&options, self.scope)?.solutions()? {
+            if events(Event::Route(&route?)).is_break() {
+                break;
+            }
+        }
+        Ok(())
     }
 }
 
@@ -59,12 +68,18 @@ impl Job for NthJob {
 
     fn run(&self, context: &Context, _: &mut Events) -> Result<Solution> {
         let (options, instance) = (context.options()?, context.instance()?);
+        let too_few = || Error::input("there are not that many solutions");
+        if instance.has_routes() {
+            let mut routes = instance.best_routes(&options)?.solutions()?;
+            routes.by_ref().take(self.index as usize).try_for_each(|route| route.map(drop))?;
+            return routes.next().ok_or_else(too_few)?;
+        }
         let (mut earlier, mut wanted) = (0..self.index, None);
         instance.enumerate(&options, Scope::default(), |cube| {
             wanted = cube.clone().combinations().find(|_| earlier.next().is_none());
             if wanted.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         })?;
-        let values = wanted.ok_or_else(|| Error::input("there are not that many solutions"))?;
+        let values = wanted.ok_or_else(too_few)?;
         instance.solution_from(&values)
     }
 }

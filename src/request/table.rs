@@ -7,7 +7,7 @@ use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 
 use super::context::{Context, Event, Job, Setup};
-use super::{certify, count, export, hint, list, make, show, solve};
+use super::{certify, count, export, hint, list, make, routes, show, solve};
 use crate::{Error, Export, Result};
 
 macro_rules! jobs {
@@ -57,6 +57,8 @@ jobs! {
     Enumerate: list::EnumerateJob,
     Sample: list::SampleJob,
     Nth: list::NthJob,
+    Judge: routes::JudgeJob,
+    Mark: routes::MarkJob,
     Hint: hint::HintJob,
     Hints: hint::HintsJob,
     Export: Export,

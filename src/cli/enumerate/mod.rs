@@ -14,13 +14,14 @@ use self::forms::{cube_as_json, cube_as_text, picture, push_values, spellings};
 use self::lines::Lines;
 use super::arguments::{Question, ScopeFlags};
 use super::supervisor::Supervisor;
-use super::{Exit, answer, console};
+use super::{Exit, answer, console, routes};
 
-/// List every solution of a valve maze, dials or cards, or random ones, one per line
+/// List every solution or best route, or random solutions, one per line
 #[derive(Args, Clone)]
 #[command(after_help = "\
 Examples:
   puzzlesat enumerate maze.json --limit 10
+  puzzlesat enumerate valley.txt --limit 10
   puzzlesat enumerate maze.json --cubes
   puzzlesat enumerate maze.json --sample 5 --seed 1
   puzzlesat enumerate maze.json --distinct flow --json
@@ -54,7 +55,8 @@ impl Enumerate {
     pub fn run(self) -> Result<Exit> {
         let supervisor = Supervisor::new(self.question.limits).for_streaming();
         let session = self.question.session_under(supervisor)?;
-        session.load()?;
+        let of_choices = [("cubes", self.cubes), ("sample", self.sample.is_some())];
+        routes::refuse(&session.load()?, &of_choices)?;
         let options = session.context().options()?;
         let verdict = match (options.conditions.is_empty(), options.locks.is_empty()) {
             (true, true) => "the puzzle has no solution",
@@ -78,6 +80,24 @@ impl Enumerate {
         }
     }
 
+    /// Gives the number of routes printed.
+    fn list_routes(&self, context: &Context) -> Result<u64> {
+        let (instance, lines, style) =
+            (context.instance()?, Lines::new(self.limit), console::style());
+        let outcome = context.run_with(&EnumerateJob { scope: self.scope.scope() }, |event| {
+            let Event::Route(route) = event else { return Ok(ControlFlow::Continue(())) };
+            let line = if self.json {
+                console::json_line(route)?.trim_end().to_owned()
+            } else if self.pictures {
+                instance.describe(Some(&route.to_value()?), &style)?
+            } else {
+                instance.moves(route)?
+            };
+            Ok(lines.batch().push(|out| out.extend(line.bytes())))
+        });
+        lines.finish().and_then(|printed| outcome.map(|()| printed))
+    }
+
     fn wants_pictures(&self, instance: &Instance) -> bool {
         let is_watched = || io::stdout().is_terminal() && instance.to_grid().is_ok();
         self.pictures || (!self.json && !self.lines && (instance.has_grid_form() || is_watched()))
@@ -86,6 +106,9 @@ impl Enumerate {
     /// Gives the number of lines printed.
     fn list(&self, context: &Context) -> Result<u64> {
         let instance = context.instance()?;
+        if instance.has_routes() {
+            return self.list_routes(context);
+        }
         let names = instance.choice_names()?;
         let (scope, lines) = (self.scope.scope(), Lines::new(self.limit));
         let opening = format!("{{\"{}\":[", names.key);

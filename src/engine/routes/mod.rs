@@ -12,9 +12,19 @@ pub(super) use graph::Graph;
 pub(super) use whole::Whole;
 
 use super::optimise::LowerBound;
-use crate::puzzle::{AnyPuzzle, EncodingKind, ProvedBy, Solution, Verdict};
+use crate::puzzle::{AnyPuzzle, EncodingKind, ProvedBy, RouteGraph, Solution, Verdict};
 use crate::sat::Sat;
-use crate::{Cause, Result, Strategy};
+use crate::{Cause, Cost, Result, Strategy};
+
+/// All the routes of exactly this cost, if the puzzle has a graph.
+pub(crate) fn routes_of_cost(
+    puzzle: &dyn AnyPuzzle,
+    cost: Cost,
+    sat: &Sat,
+) -> Result<Option<RouteGraph>> {
+    let graph = Graph::of(puzzle, sat.budget())?;
+    graph.map(|graph| slices::routes_of_cost(&graph, cost, sat)).transpose()
+}
 
 /// Finds the optimum. Keeps `least` and `strategy` up to date, in case a limit stops it.
 pub(super) fn minimise<'a>(

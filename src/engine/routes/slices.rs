@@ -23,7 +23,7 @@ use super::graph::Graph;
 use super::unroll::{Clauses, Literals, Unroller, Window};
 use crate::engine::optimise::LowerBound;
 use crate::grid::Route;
-use crate::puzzle::{Leg, ProvedBy, Solution, Verdict};
+use crate::puzzle::{Leg, ProvedBy, RouteGraph, Solution, Verdict};
 use crate::sat::{Family, Formula, Lit, Sat};
 use crate::{Budget, Cost, Error, Result};
 
@@ -70,6 +70,25 @@ pub(super) fn minimise(
     Ok(least.optimal(graph.given.solution(&states), cost))
 }
 
+/// All the routes of exactly this cost, through the states that the solver finds reachable.
+pub(super) fn routes_of_cost(graph: &Graph, cost: Cost, sat: &Sat) -> Result<RouteGraph> {
+    sat.budget().reserve(graph.estimate(0).encoder_bytes, "a slice")?;
+    let slicer = Slicer { graph, sat, unroller: Unroller::new(graph), variables: 0, later_legs: 0 };
+    if graph.is_timed() {
+        slicer.routes_of_cost(cost, |leg, departure| Layers::new(graph, leg, departure))
+    } else {
+        slicer.routes_of_cost(cost, |leg, _| LeastCosts::new(graph, leg))
+    }
+}
+
+/// One leg, solved as far as its `totals` have come.
+struct SlicedLeg<K> {
+    leg: Leg,
+    departure: Cost,
+    totals: Totals,
+    known: K,
+}
+
 struct Slicer<'a> {
     graph: &'a Graph<'a>,
     sat: &'a Sat,
@@ -105,6 +124,45 @@ impl Slicer<'_> {
             }
             least.raise(totals.end.max(departure + graph.least_cost(leg)) + self.later_legs);
         }
+    }
+
+    /// A route may end an early leg late, where the next could not have used the time. So the legs
+    /// stay open, and each is solved further when the way back from the goal asks for that.
+    fn routes_of_cost<K: Known>(
+        mut self,
+        cost: Cost,
+        known: impl Fn(Leg, Cost) -> K,
+    ) -> Result<RouteGraph> {
+        let (graph, budget) = (self.graph, self.sat.budget());
+        let (mut legs, mut departure) = (Vec::new(), 0);
+        for &leg in &graph.summary.legs {
+            if let Some(before) = legs.last_mut() {
+                let start = graph.states_on(leg.start).start;
+                while departure < cost && !self.reaches(before, start, departure)? {
+                    departure += 1;
+                }
+            }
+            let totals = Totals::new(graph, leg, departure);
+            legs.push(SlicedLeg { leg, departure, totals, known: known(leg, departure) });
+        }
+        let mut reached = |leg: usize, state, cost| self.reaches(&mut legs[leg], state, cost);
+        RouteGraph::traced_back(&*graph.given, cost, &mut reached, budget)
+    }
+
+    /// Whether a route can be in `state` at `cost`. Solves as many more slices as that takes.
+    fn reaches(
+        &mut self,
+        on: &mut SlicedLeg<impl Known>,
+        state: usize,
+        cost: Cost,
+    ) -> Result<bool> {
+        let graph = self.graph;
+        while on.totals.end <= cost + on.totals.ahead[graph.place_of(state)] {
+            let windows = on.totals.next_slice(graph, &on.known, self.pairs_that_fit());
+            let reached = self.solve(on.leg, windows, &on.known)?;
+            on.known.absorb(graph, &reached, on.totals.end, self.sat.budget())?;
+        }
+        Ok(on.departure <= cost && on.known.has(state, cost))
     }
 
     /// About how many pairs of a state and a cost the next slice should cover.
@@ -293,7 +351,7 @@ trait Known {
         budget: &Budget,
     ) -> Result<()>;
 
-    /// Whether a best route may be in `state` at `cost`.
+    /// Whether a route may be in `state` at `cost`. Without times, any cost from its least on will do.
     fn has(&self, state: usize, cost: Cost) -> bool;
 
     /// Whether later slices can find nothing new.
@@ -442,7 +500,7 @@ impl Known for LeastCosts {
     }
 
     fn has(&self, state: usize, cost: Cost) -> bool {
-        self.costs[state] == LeastCost::Exactly(cost)
+        matches!(self.costs[state], LeastCost::Exactly(least) if least <= cost)
     }
 
     fn is_closed(&self) -> Result<bool> {

@@ -10,14 +10,15 @@ use svg::node::element::{Animate, AnimateTransform, Circle, Group, Path, Rectang
 
 use super::valley::{GROUND, Valley, WALL, blizzard};
 use crate::grid::{Cell, Direction, Route, Shape};
-use crate::picture::Sketch;
 use crate::picture::{FAINT, GOOD, INK, PAPER, ROUTE, WATER, canvas, label, rounded};
+use crate::picture::{Overlay, Sketch};
 use crate::{Budget, Result, Style, Tint};
 
 const MOST_TRIPS_SHOWN: usize = 4;
 const MOST_MINUTES_SHOWN: usize = 10_000;
 /// Beyond this, a blizzard is far smaller than a pixel.
 const MOST_CELLS_WITH_BLIZZARDS: usize = 250_000;
+const MARK: &str = "#f59f5b";
 const TRIP_COLOURS: [&str; 3] = [ROUTE, "#7048e8", GOOD];
 
 /// Each trip's first minute and its cells. What follows the last arrival counts as a trip too.
@@ -50,7 +51,12 @@ pub(super) fn text(valley: &Valley, route: Option<&Route>, style: &Style) -> Str
     shown.chain(rest).join("\n")
 }
 
-pub(super) fn svg(valley: &Valley, route: Option<&Route>, budget: &Budget) -> Result<String> {
+pub(super) fn svg(
+    valley: &Valley,
+    route: Option<&Route>,
+    overlay: Option<Overlay>,
+    budget: &Budget,
+) -> Result<String> {
     const MARGIN: f64 = 20.0;
     const HEADING: f64 = 52.0;
     budget.check()?;
@@ -69,13 +75,18 @@ pub(super) fn svg(valley: &Valley, route: Option<&Route>, budget: &Budget) -> Re
         .set("stroke-linecap", "round")
         .set("stroke-linejoin", "round")
         .add(walls(valley));
-    if valley.inside().area() <= MOST_CELLS_WITH_BLIZZARDS {
+    // An overlay is about all minutes at once, so no one place of the blizzards would fit it.
+    if overlay.is_none() && valley.inside().area() <= MOST_CELLS_WITH_BLIZZARDS {
         scene = scene.add(weather(valley, &clock));
     }
     scene = scene.add(trails(valley, path, (2.4 / unit).max(0.09)));
 
     let (across, down) = (unit * width as f64, unit * height as f64);
-    let title = title(valley, whole);
+    let mut title = title(valley, whole);
+    if let Some(overlay) = overlay {
+        scene = scene.add(overlay.draw(unit, MARK));
+        title += &format!(": {}", overlay.caption());
+    }
     let mut picture = canvas(
         across.max(10.0 * title.len() as f64) + 2.0 * MARGIN,
         HEADING + down + 1.5 * MARGIN,

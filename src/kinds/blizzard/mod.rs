@@ -13,8 +13,9 @@ mod valley;
 
 pub(crate) use valley::Valley;
 
+use super::map_routes::MapRoutes;
 use crate::grid::Route;
-use crate::puzzle::{Encoding, Likeness, Optimality, Puzzle, StateGraph, States, Verdict};
+use crate::puzzle::{Encoding, Likeness, Optimality, Puzzle, Routes, StateGraph, States, Verdict};
 use crate::sat::Facts;
 use crate::{Budget, Cost, Recipe, Result, Rule, Rules, Source, Style};
 
@@ -65,6 +66,11 @@ impl Puzzle for Valley {
         Ok(search::quickest_route(self, budget))
     }
 
+    fn routes(&self) -> Option<Box<dyn Routes + '_>> {
+        let (shape, start) = (self.map.shape, self.entrance);
+        Some(Box::new(MapRoutes { puzzle: self, shape, start, draw: draw::svg }))
+    }
+
     fn states(&self) -> Option<Box<dyn States + '_>> {
         Some(Box::new(rules::Moves(self)))
     }
@@ -78,7 +84,7 @@ impl Puzzle for Valley {
     }
 
     fn svg(&self, route: Option<&Route>, budget: &Budget) -> Result<String> {
-        draw::svg(self, route, budget)
+        draw::svg(self, route, None, budget)
     }
 
     fn generate(recipe: &Recipe, budget: &Budget) -> Result<Self> {

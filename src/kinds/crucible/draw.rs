@@ -7,8 +7,8 @@ use svg::node::element::{Circle, Group, Path, Rectangle};
 
 use super::city::{City, START};
 use crate::grid::{Cell, Grid, Route, Shape};
-use crate::picture::Sketch;
 use crate::picture::{INK, PAPER, canvas, centred_label, label, rounded};
+use crate::picture::{Overlay, Sketch};
 use crate::{Budget, Result, Style, Tint};
 
 /// The colour of each digit, from cool to hot.
@@ -45,7 +45,12 @@ pub(super) fn text(city: &City, route: Option<&Route>, style: &Style) -> String 
     sketch.over(&map, Shape { width: side, height: side }, style) + &sketch.moves(style)
 }
 
-pub(super) fn svg(city: &City, route: Option<&Route>, budget: &Budget) -> Result<String> {
+pub(super) fn svg(
+    city: &City,
+    route: Option<&Route>,
+    overlay: Option<Overlay>,
+    budget: &Budget,
+) -> Result<String> {
     const LEAST_UNIT_WITH_DIGITS: f64 = 16.0;
     budget.check()?;
     let Shape { width, height } = city.loss.shape;
@@ -57,7 +62,11 @@ pub(super) fn svg(city: &City, route: Option<&Route>, budget: &Budget) -> Result
     let placing = format!("translate({MARGIN} {HEADING}) scale({unit:.5}) translate(.5 .5)");
     let mut scene = Group::new().set("transform", placing).add(heat_map(&city.loss));
     let mut title = format!("Crucible, {}, runs of {}", city.loss.shape, city.run_rule());
-    let path = route.map_or(&[][..], |route| &route.path);
+    let mut path = route.map_or(&[][..], |route| &route.path);
+    if let Some(overlay) = overlay {
+        scene = scene.add(overlay.draw(unit, ROUTE_BLUE));
+        title += &format!(": {}", overlay.caption());
+    }
     if route.is_some() {
         let entered = path.iter().skip(1).filter_map(|&block| city.loss.get(block));
         title += &format!(": {} heat lost", entered.map(|&loss| u64::from(loss)).sum::<u64>());
@@ -74,6 +83,10 @@ pub(super) fn svg(city: &City, route: Option<&Route>, budget: &Budget) -> Result
     .add(label(MARGIN, 32.0, 17.0, &title).set("font-weight", 600))
     .add(scene)
     .add(legend(HEADING + down + 14.0));
+    if let Some(Overlay::Cells(cells)) = overlay {
+        // Their digits stand on the route's colour too.
+        path = cells;
+    }
     if unit >= LEAST_UNIT_WITH_DIGITS {
         picture = picture.add(digits(&city.loss, path, unit));
     }

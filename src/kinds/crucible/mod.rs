@@ -15,8 +15,9 @@ use std::ops::RangeInclusive;
 
 pub(crate) use city::City;
 
+use super::map_routes::MapRoutes;
 use crate::grid::Route;
-use crate::puzzle::{Encoding, Likeness, Optimality, Puzzle, StateGraph, States, Verdict};
+use crate::puzzle::{Encoding, Likeness, Optimality, Puzzle, Routes, StateGraph, States, Verdict};
 use crate::sat::Facts;
 use crate::{Budget, Cost, Error, Recipe, Result, Rule, Rules, Source, Style};
 
@@ -79,6 +80,11 @@ impl Puzzle for City {
         Ok(search::coolest_route(self, budget))
     }
 
+    fn routes(&self) -> Option<Box<dyn Routes + '_>> {
+        let (shape, start) = (self.loss.shape, city::START);
+        Some(Box::new(MapRoutes { puzzle: self, shape, start, draw: draw::svg }))
+    }
+
     fn states(&self) -> Option<Box<dyn States + '_>> {
         Some(Box::new(rules::Moves(self)))
     }
@@ -92,7 +98,7 @@ impl Puzzle for City {
     }
 
     fn svg(&self, route: Option<&Route>, budget: &Budget) -> Result<String> {
-        draw::svg(self, route, budget)
+        draw::svg(self, route, None, budget)
     }
 
     fn generate(recipe: &Recipe, budget: &Budget) -> Result<Self> {

@@ -1,5 +1,6 @@
 //! The elevator: bring generators and microchips to the top floor without frying a chip.
 
+mod census;
 mod check;
 mod draw;
 mod encode;
@@ -8,14 +9,16 @@ mod generate;
 mod parse;
 mod place;
 mod plan;
+mod routes;
 mod rules;
 mod search;
 mod shared_bound;
+mod steps;
 mod write;
 
 pub(crate) use self::facility::Facility;
 use self::plan::Plan;
-use crate::puzzle::{Encoding, Likeness, Optimality, Puzzle, States, Verdict};
+use crate::puzzle::{Encoding, Likeness, Optimality, Puzzle, Routes, States, Verdict};
 use crate::sat::Facts;
 use crate::{Budget, Cost, Recipe, Result, Rule, Rules, Source, Style, Value};
 
@@ -70,6 +73,10 @@ impl Puzzle for Facility {
         search::solve(self, budget)
     }
 
+    fn routes(&self) -> Option<Box<dyn Routes + '_>> {
+        Some(Box::new(routes::Plans(self)))
+    }
+
     fn states(&self) -> Option<Box<dyn States + '_>> {
         Some(Box::new(rules::PlainStates(self)))
     }
@@ -83,7 +90,7 @@ impl Puzzle for Facility {
     }
 
     fn svg(&self, plan: Option<&Plan>, _: &Budget) -> Result<String> {
-        Ok(draw::picture(self, plan))
+        Ok(draw::picture(self, plan).to_string())
     }
 
     fn generate(recipe: &Recipe, budget: &Budget) -> Result<Self> {

@@ -55,6 +55,23 @@ impl<'a> PlanBuilder<'a> {
         self.plan.steps.reserve(steps);
     }
 
+    /// Where each pair is by now.
+    pub fn places(&self) -> &[Place] {
+        &self.places
+    }
+
+    /// Makes a step of another plan, which is valid and has had the same steps so far.
+    pub fn repeat(&mut self, step: &Step) {
+        self.begin_step(step.to as Floor - 1);
+        for pair in 0..self.places.len() {
+            for (item, halves) in Item::BOTH.into_iter().zip(Halves::ALL) {
+                if step.carry.contains(&self.labels[pair][item as usize]) {
+                    self.carry(pair, halves);
+                }
+            }
+        }
+    }
+
     pub fn is_done(&self) -> bool {
         self.places.iter().all(|&place| place == Place::together(self.facility.top()))
     }

@@ -4,5 +4,5 @@ mod picture;
 mod scene;
 mod terminal;
 
-pub(super) use self::picture::picture;
+pub(super) use self::picture::{both, picture};
 pub(super) use self::terminal::terminal;

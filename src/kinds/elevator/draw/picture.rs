@@ -33,7 +33,7 @@ struct Panel<'a> {
     height: f64,
 }
 
-pub(in crate::kinds::elevator) fn picture(facility: &Facility, plan: Option<&Plan>) -> String {
+pub(in crate::kinds::elevator) fn picture(facility: &Facility, plan: Option<&Plan>) -> Document {
     let steps = plan.map_or(0, |plan| plan.steps.len());
     let stride = (steps * facility.floors).div_ceil(MOST_FLOORS_DRAWN).max(1);
     let scenes = scenes(facility, plan, stride);
@@ -72,7 +72,30 @@ pub(in crate::kinds::elevator) fn picture(facility: &Facility, plan: Option<&Pla
                 .set("transform", format!("translate({x} {y}) scale({zoom})")),
         );
     }
-    document.to_string()
+    document
+}
+
+/// A plan above a best one, with which it shares its first steps, so many as are `shared`.
+pub(in crate::kinds::elevator) fn both(
+    facility: &Facility,
+    own: &Plan,
+    best: &Plan,
+    shared: usize,
+) -> String {
+    const HEADING: f64 = 40.0;
+    let lost = format!("This plan leaves the best at step {}", shared + 1);
+    let headings = [&*lost, "A best plan with the same steps before that"];
+    let (mut parts, mut width, mut height) = (Group::new(), 0.0_f64, 0.0);
+    for (plan, heading) in [own, best].into_iter().zip(headings) {
+        let part = picture(facility, Some(plan));
+        let size = |name: &str| part.get_attributes().and_then(|all| all[name].parse().ok());
+        let [across, down] = ["width", "height"].map(|name| size(name).unwrap_or(WIDTH));
+        let heading = label(MARGIN, height + HEADING - 6.0, 20.0, heading);
+        parts.append(heading.set("fill", ROUTE).set("font-weight", 600));
+        parts.append(part.set("y", height + HEADING));
+        (width, height) = (width.max(across), height + HEADING + down);
+    }
+    canvas(width, height, &lost).add(parts).to_string()
 }
 
 fn block(x: f64, y: f64, width: f64, height: f64, fill: &str) -> Rectangle {

@@ -3,6 +3,7 @@
 //! This file chooses the formula for a request and decodes its models. encodings/elevator.md
 //! explains every clause and proves every bound.
 
+mod best;
 mod bounds;
 mod invariant;
 mod step;
@@ -11,6 +12,7 @@ mod tuned;
 
 use itertools::Itertools;
 
+pub(super) use self::best::best_plans;
 use self::bounds::Horizon;
 use self::invariant::Reachability;
 use self::tuned::Relaxation;

@@ -11,6 +11,7 @@ use super::step::{
     Action, Crossing, LoadByPlace, Position, expect_steps, known_position, stand_on_one_floor,
 };
 use crate::Result;
+use crate::kinds::elevator::census::Census;
 use crate::kinds::elevator::facility::Facility;
 use crate::kinds::elevator::place::{Floor, Item, Place};
 use crate::kinds::elevator::shared_bound::slack_to_unblock;
@@ -45,7 +46,7 @@ struct ByFloor {
 }
 
 /// How many pairs are in each place with two different floors.
-type SplitPairs = Vec<(Place, Unary)>;
+pub(super) type SplitPairs = Vec<(Place, Unary)>;
 
 impl Relaxation {
     pub fn encode(facility: &Facility, formula: &mut Formula, horizon: Horizon) -> Result<Self> {
@@ -60,17 +61,39 @@ impl Relaxation {
         Ok(Self { horizon, steps })
     }
 
-    /// Adds the counts of split pairs, after which every model is a plan.
-    pub fn make_exact(&self, facility: &Facility, formula: &mut Formula) -> Result<()> {
+    /// Adds the counts of split pairs, after which every model is a plan. Gives those after each step.
+    pub fn make_exact(
+        &self,
+        facility: &Facility,
+        formula: &mut Formula,
+    ) -> Result<Vec<SplitPairs>> {
         let at_start = |place| (place, Unary::constant(pairs_where(facility, |it| it == place)));
         let mut split: SplitPairs =
             Place::all(facility.floors).filter(|place| place.is_split()).map(at_start).collect();
         expect_split_pairs(formula, self, &split)?;
+        let mut after_each = Vec::new();
         for (action, counts) in &self.steps {
             formula.proceed()?;
             count_split_pairs(formula, action, counts, &mut split);
+            after_each.push(split.clone());
         }
-        Ok(())
+        Ok(after_each)
+    }
+
+    /// Literals that all hold exactly if the step at `index`, whose pairs are `split`, leads to `census`.
+    pub fn census_literals(&self, index: usize, split: &SplitPairs, census: &Census) -> Vec<Lit> {
+        let counts = &self.steps[index].1;
+        let mut lits = vec![counts.elevator[census.elevator]];
+        // The totals are fixed, so no count can be above the census unless another is below it.
+        for (floor, generators) in counts.generators.on.iter().enumerate() {
+            let groups = census.groups.iter().filter(|group| group.0.generator == floor);
+            lits.push(generators.at_least(groups.map(|group| group.1 as i64).sum()));
+        }
+        for (place, pairs) in split {
+            let count = census.count(*place) as i64;
+            lits.extend([pairs.at_least(count), pairs.at_most(count)]);
+        }
+        lits
     }
 
     /// For each step from 1, whether everything is on the top floor after it.

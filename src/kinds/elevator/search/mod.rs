@@ -10,6 +10,7 @@
 //! the transposition table grows too large, breadth-first heuristic search takes over. That is
 //! slower, but holds only the states at three depths and the paths to them.
 
+mod best;
 mod heuristic;
 mod moves;
 mod state;
@@ -22,6 +23,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub(super) use self::best::best_plans;
 use self::heuristic::Heuristic;
 use self::moves::Moves;
 use self::state::{Packed, Sparse, State};
