@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use itertools::Itertools;
 
-use crate::grid::{Cell, Direction, Grid, HEAVY_BOXES, Shape};
+use crate::grid::{Cell, Grid, HEAVY_BOXES, Shape};
 use crate::{Style, Tint};
 
 /// Narrower than this, a map would be shrunk to nothing.

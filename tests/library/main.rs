@@ -1,5 +1,6 @@
 //! The library, through its public API. It is one program, because each takes long to build.
 
+mod best;
 mod blizzard;
 mod cards;
 mod certificates;

@@ -40,7 +40,7 @@ pub(super) fn meeting(
     memory.true_atoms.extend(tracker.atoms_at(std::slice::from_ref(&start.position), 0));
     let bytes_per_node = BYTES_PER_NODE + (conditions.len() + conditions.atoms().len()) / 4;
 
-    let mut add = |split: &mut RouteGraph, node: usize, memory: &Memory| {
+    let add = |split: &mut RouteGraph, node: usize, memory: &Memory| {
         let bytes = (split.nodes.len() * bytes_per_node) as u64;
         budget.reserve(bytes, "the graph of the routes that meet the conditions")?;
         let is_end = nodes[node].is_end && tracker.allows_an_end(memory);
