@@ -71,10 +71,8 @@ impl Count {
         let job = CountJob { scope, estimate: self.estimate.then(|| self.scope.sampling()) };
         let mut report = match session.load() {
             Ok(instance) => {
-                routes::refuse(
-                    &instance,
-                    &[("fixed", self.fixed), ("proof", self.proof.is_some())],
-                )?;
+                let of_choices = [("fixed", self.fixed), ("proof", self.proof.is_some())];
+                routes::refuse(&instance, &of_choices)?;
                 if self.svg.is_some() && !instance.is_on_a_map() {
                     let kind = instance.kind();
                     return Err(Error::input(format!(

@@ -2,8 +2,8 @@
 
 mod backbone;
 mod benchmark_set;
-mod branch;
 mod best;
+mod branch;
 mod cnf;
 mod conditions;
 mod conflict;

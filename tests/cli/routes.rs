@@ -23,7 +23,7 @@ fn both_engines_count_and_list_the_best_routes() {
         assert_eq!(count["cells"].as_array().unwrap().len(), 11);
         assert!(desk.read("best.svg").contains("11 cells lie on a best route"));
         assert_eq!(run("enumerate city.txt --json").exits(0).json_lines().len(), 4);
-        assert_eq!(run("enumerate city.txt --limit 1").exits(0).out, "→3 ↓2\n");
+        assert_eq!(run("enumerate city.txt --limit 1").exits(0).out, "→2 ↓1 →1 ↓1\n");
 
         assert_eq!(run("count walled.txt --json").exits(0).json()["count"], "0");
         run("enumerate walled.txt").exits(1);

@@ -52,7 +52,7 @@ impl Instance {
         let routes = routes_of(&*self.puzzle)?;
         let options = options.clone().engine(options.engine.unwrap_or(Engine::Search));
         let report = self.find(&options)?;
-        if report.status == Status::Unknown {
+        if ![Status::Solved, Status::Unsolvable].contains(&report.status) {
             let limit = Error::limit(report.reason.unwrap_or_default());
             return Err(report.cause.into_iter().fold(limit, Error::caused_by));
         }
