@@ -143,8 +143,8 @@ fn excerpt(text: &str) -> String {
 #[test]
 fn the_pages_examples_are_current() {
     const OPENING: &str = "```text\n$ puzzlesat ";
-    let pages = KINDS.map(|kind| format!("encodings/{kind}.md"));
-    for page in pages.iter().map(|page| project(page)).chain([project("docs/dimacs.md")]) {
+    let pages = KINDS.iter().chain(&["cards"]).map(|kind| format!("encodings/{kind}.md"));
+    for page in pages.map(|page| project(&page)).chain([project("docs/dimacs.md")]) {
         let stored = fs::read_to_string(&page).unwrap().replace("\r\n", "\n");
         let mut pieces = stored.split(OPENING);
         let mut current = pieces.next().unwrap().to_owned();
