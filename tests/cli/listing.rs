@@ -29,6 +29,13 @@ fn cards_are_listed_and_locked_by_name() {
     }
     desk.run("count cards --fixed").exits(0).prints("slot 0: A");
     desk.run("show cards --slots A/flipped,B").exits(0).prints("sprinkler 0 stays dry");
+    desk.run("export cards --lock 1=B").exits(0).prints("not flipped(1)");
+    desk.write(
+        "result",
+        desk.run("count cards --where 'wet(0, 1) and flipped(1)' --json --proof p").out,
+    );
+    desk.run("verify cards result --proof p --json").exits(0).prints(r#""proved":"count""#);
+    desk.run("family bench --kind cards").exits(2).says("no cards");
     desk.run("solve cards --lock 0=C").exits(2).says("such as 0=B/flipped");
 }
 

@@ -148,6 +148,29 @@ fn locks_by_word_keep_just_their_solutions() {
 }
 
 #[test]
+fn conditions_keep_just_their_solutions() {
+    for case in (0..40).map(Case::new) {
+        let (maze, last) = (case.maze(), case.cards.len() - 1);
+        let text =
+            format!(r#"exactly(1, card({last}, "A"), flipped(0), wet({last}, 2), not wet(0, 3))"#);
+        let meets = |faces: &Vec<u32>| {
+            let wet = case.wet(faces);
+            let (is_wet, is_dry) = (wet.contains(&(last, 2)), !wet.contains(&(0, 3)));
+            [faces[last] < 2, faces[0] % 2 == 1, is_wet, is_dry]
+                .map(usize::from)
+                .iter()
+                .sum::<usize>()
+                == 1
+        };
+        let expected = case.solutions().into_iter().filter(meets).collect_vec();
+        for options in engines() {
+            let options = options.conditions(maze.conditions([&text]).unwrap());
+            assert_eq!(listed(&maze, &options, Scope::default()), expected, "{}", maze.to_text());
+        }
+    }
+}
+
+#[test]
 fn the_projected_models_of_an_export_are_the_solutions() {
     for case in (0..40).map(Case::new) {
         let (mut export, mut file) = (Export::default(), Vec::new());

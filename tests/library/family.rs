@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use itertools::Itertools;
-use puzzlesat::{BenchmarkSet, Budget, Cnf, Kind};
+use puzzlesat::{BenchmarkSet, Budget, Cnf};
 
 use crate::common;
 
@@ -36,7 +36,7 @@ fn rows(files: &Files) -> Vec<BTreeMap<&str, &str>> {
 #[test]
 fn a_solver_gives_the_expected_answers_and_its_models_are_solutions() {
     for files in [0, u64::MAX].map(easiest) {
-        assert_eq!(rows(&files).len(), 2 * Kind::all().len());
+        assert_eq!(rows(&files).len(), 2 * 5, "two for each kind but cards");
         for row in rows(&files) {
             let text = files[row["file"]].as_bytes();
             let output = common::solver_output(text);

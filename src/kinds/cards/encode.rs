@@ -10,6 +10,9 @@ use crate::sat::petgraph::graph::{DiGraph, NodeIndex};
 use crate::sat::{Facts, Formula, Guard, Lit, Model, Reachability};
 use crate::{Error, Result};
 
+/// The signature and the meaning of the family of wet ports.
+const WET: (&str, &str) = ("wet(slot, port)", "water leaves the slot by this port");
+
 pub struct Encoder<'a> {
     flow: Flow<'a>,
     /// The literal of each slot and face, and the water, in the formula last encoded.
@@ -72,7 +75,7 @@ impl<'a> Encoder<'a> {
         let guard = |&(slot, entrance, exit): &(usize, usize, usize)| {
             Guard::one_of(&self.holds[slot], |face| has_way(ways[face], entrance, exit))
         };
-        let wet = formula.family("wet(slot, port)", "water leaves the slot by this port");
+        let wet = formula.family(WET.0, WET.1);
         let mut water = Reachability::new(formula, wet, &graph, source, guard)?;
         let labels = ports.map(|(slot, port)| format!("{slot}, {port}"));
         water.name_nodes(formula, labels.chain(["source".to_owned()]));
@@ -89,6 +92,10 @@ impl Encoding<Placement> for Encoder<'_> {
         }
         if request.exact {
             water.make_exact(formula);
+            let wet = formula.family(WET.0, WET.1);
+            for (slot, port) in (0..self.holds.len()).cartesian_product(0..PORTS) {
+                formula.record(wet, &[slot as i64, port as i64], water[node((slot, port))]);
+            }
         }
         if !request.lazy {
             let feeds = formula.family("feeds(edge)", "the second port is wet thanks to the first");

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::maze::{Face, Maze, PORTS, Port};
+use crate::Cube;
 
 /// The ways through a slot: bit `PORTS * entrance + exit` is set if water can pass that way.
 pub type Ways = u64;
@@ -58,6 +59,12 @@ impl<'a> Flow<'a> {
             }
         }
         Water { wet, entered }
+    }
+
+    /// Follows the water through slots that `combine` the ways of the faces that `cube` allows.
+    pub fn flood_within(&self, cube: &Cube, combine: impl Fn(Ways, Ways) -> Ways) -> Water {
+        let ways = |slot| cube.values(slot).map(|face| self.ways[face as usize]).reduce(&combine);
+        self.flood(&(0..cube.choices()).map(|slot| ways(slot).unwrap_or(0)).collect_vec())
     }
 
     /// The ways through slots that hold these `faces`.

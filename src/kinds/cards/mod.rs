@@ -80,7 +80,7 @@ impl Puzzle for Maze {
     }
 
     fn atoms(&self) -> Option<Box<dyn Atoms<Placement> + '_>> {
-        Some(Box::new(self))
+        Some(Box::new(Flow::new(self)))
     }
 
     fn choices(&self) -> Option<Box<dyn Choices<Placement> + '_>> {

@@ -30,11 +30,7 @@ impl<'a> Search<'a> {
         self.budget.check()?;
         self.states += 1;
         let slots = 0..left.choices();
-        let mut ways = vec![0; slots.len()];
-        for slot in slots.clone() {
-            left.values(slot).for_each(|face| ways[slot] |= self.flow.ways[face as usize]);
-        }
-        let water = self.flow.flood(&ways);
+        let water = self.flow.flood_within(left, |a, b| a | b);
         if !self.flow.hits_all(&water) || slots.clone().any(|slot| left.width(slot) == 0) {
             return Ok(ControlFlow::Continue(()));
         }
