@@ -33,7 +33,7 @@ Examples:
   puzzlesat count maze.json --distinct flow
   puzzlesat count maze.json --shard 3/8 --json")]
 pub struct Count {
-    /// Say which valves or dials are the same in all solutions
+    /// Say which valves, dials or slots are the same in all solutions
     #[arg(long)]
     fixed: bool,
     /// Where the exact count is out of reach, give an unbiased estimate and an interval
@@ -246,7 +246,9 @@ fn describe_fixed(names: &ChoiceNames, fixed: &[Option<u32>]) -> String {
     let (noun, width) = (names.noun, console::style().width);
     let (same, varying): (Vec<_>, Vec<_>) =
         names.labels.iter().zip(fixed).partition_map(|(label, value)| match value {
-            Some(value) => itertools::Either::Left(format!("{noun} {label}: {value}")),
+            Some(value) => {
+                itertools::Either::Left(format!("{noun} {label}: {}", names.word(*value)))
+            }
             None => itertools::Either::Right(format!("{noun} {label}")),
         });
     let section = |title: &str, entries: Vec<String>| {

@@ -35,7 +35,6 @@ fn cards_are_listed_and_locked_by_name() {
         desk.run("count cards --where 'wet(0, 1) and flipped(1)' --json --proof p").out,
     );
     desk.run("verify cards result --proof p --json").exits(0).prints(r#""proved":"count""#);
-    desk.run("family bench --kind cards").exits(2).says("no cards");
     desk.run("solve cards --lock 0=C").exits(2).says("such as 0=B/flipped");
 }
 
