@@ -79,6 +79,10 @@ fn headline(instance: &Instance, report: &Report<Solution>, style: &Style) -> St
                 format!("{} {ground}.", style.paint(Tint::Bad, "No solution keeps these locks."))
             }
         }
+        (Status::OverBound, _) if let Some(prover) = prover => {
+            let verdict = style.paint(Tint::Bad, "Over the bound:");
+            format!("{verdict} {reason}. Proved by {}.", prover.trim_end_matches(','))
+        }
         (Status::OverBound, _) => {
             format!("{} {reason}, says the solver.", style.paint(Tint::Bad, "Unsatisfiable:"))
         }

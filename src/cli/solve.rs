@@ -24,6 +24,9 @@ pub struct Solve {
     /// Write a certificate of optimality or unsolvability into this folder
     #[arg(long, value_name = "DIR")]
     proof: Option<PathBuf>,
+    /// Look only at costs up to N; finding no solution there is exit 1
+    #[arg(long, value_name = "N")]
+    bound: Option<u64>,
     /// Draw the solution into this file
     #[arg(long, value_name = "F")]
     svg: Option<PathBuf>,
@@ -47,7 +50,8 @@ impl Solve {
         }
         let file = &self.question.input.file;
         self.svg.iter().try_for_each(|path| check_picture(path, &[file]))?;
-        let (session, job) = (self.question.session()?, SolveJob::with_runs(self.runs));
+        let (session, mut job) = (self.question.session()?, SolveJob::with_runs(self.runs));
+        job.bound = self.bound;
         if let Err(error) = session.load() {
             if self.json && error.kind() == ErrorKind::Limit {
                 answer::print_json(job.stopped(session.context(), error.clone())?)?;
@@ -60,11 +64,19 @@ impl Solve {
         let report = session.send(job)?;
         let (exit, has_verdict) = (report.status.into(), report.status != Status::Unknown);
 
+        let is_over_bound = report.status == Status::OverBound;
+        if is_over_bound && self.proof.is_some() {
+            console::note(
+                "wrote no proof: a certificate is for an optimum, or for no solution at all",
+            );
+        }
+
         // Certifying may show the verdict to be false, so it comes before anything is printed.
-        let certified = self.proof.clone().filter(|_| has_verdict).map(|folder| {
-            let claim = Claimed::Verdict(report.clone().into());
-            session.send(CertifyJob { claim, folder: LocalPath(folder) })
-        });
+        let certified =
+            self.proof.clone().filter(|_| has_verdict && !is_over_bound).map(|folder| {
+                let claim = Claimed::Verdict(report.clone().into());
+                session.send(CertifyJob { claim, folder: LocalPath(folder) })
+            });
         let certified = proof::unless_disproved(certified)?;
         let picture = ShowJob { form: Form::Svg, solution: report.solution.clone() };
         self.print(&session, report)?;

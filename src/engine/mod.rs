@@ -6,4 +6,4 @@ mod routes;
 mod solve;
 
 pub(crate) use routes::routes_of_cost;
-pub(crate) use solve::{encoding, solve};
+pub(crate) use solve::{encoding, exact_encoding, is_walled_off, solve};

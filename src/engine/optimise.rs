@@ -21,24 +21,49 @@ pub(crate) fn find(
 pub(super) struct LowerBound<'a> {
     cost: Cost,
     static_bound: Cost,
+    /// The highest cost of interest, if the caller named one.
+    most: Option<Cost>,
     /// Shows it as progress.
     budget: &'a Budget,
 }
 
 impl<'a> LowerBound<'a> {
-    pub fn new(static_bound: Cost, budget: &'a Budget) -> Self {
-        budget.proved(static_bound);
-        Self { cost: static_bound, static_bound, budget }
+    pub fn new(most: Option<Cost>, budget: &'a Budget) -> Self {
+        Self { cost: 0, static_bound: 0, most, budget }
+    }
+
+    /// Records the static bound. It fails as [`raise`](Self::raise) does.
+    pub fn start_at(&mut self, static_bound: Cost) -> Result<()> {
+        self.static_bound = static_bound;
+        self.raise(static_bound)
+    }
+
+    pub fn most(&self) -> Option<Cost> {
+        self.most
+    }
+
+    /// The `bound`, or the highest cost of interest if that is lower.
+    pub fn capped(&self, bound: Cost) -> Cost {
+        self.most.map_or(bound, |most| most.min(bound))
+    }
+
+    /// The verdict if every cost of interest is refuted.
+    pub fn over_bound(&self) -> Option<Verdict<Solution>> {
+        let most = self.most.filter(|&most| most < self.cost)?;
+        let is_static = most < self.static_bound;
+        Some(Verdict::OverBound(if is_static { ProvedBy::Bound } else { ProvedBy::Solver }))
     }
 
     pub fn cost(&self) -> Cost {
         self.cost
     }
 
-    /// Records that the solver has refuted everything below `cost`.
-    pub fn raise(&mut self, cost: Cost) {
+    /// Records that the solver has refuted everything below `cost`. Once no cost of interest is
+    /// left, that is a limit like any other, which ends the work.
+    pub fn raise(&mut self, cost: Cost) -> Result<()> {
         self.cost = self.cost.max(cost);
         self.budget.proved(cost);
+        self.over_bound().map_or(Ok(()), |_| Err(Error::limit("the bound was reached")))
     }
 
     /// The cost of a solution that was decoded from the formula for `bound`. Fails if that
@@ -91,7 +116,7 @@ pub(super) fn try_bounds(
             Some((_, cost)) => (cost - least.cost) / step / 2,
             None => encoding.costs_to_skip(failures),
         };
-        let bound = least.cost.saturating_add(skipped.saturating_mul(step));
+        let bound = least.capped(least.cost.saturating_add(skipped.saturating_mul(step)));
         let mut formula = load(encoding, sat, Request { bound, ..Request::default() })?;
         let found = find(puzzle, encoding, &mut formula, &[])?;
         drop(formula);
@@ -100,7 +125,8 @@ pub(super) fn try_bounds(
             best = Some((solution, cost));
             continue;
         }
-        least.raise(bound.saturating_add(step));
+        // A capped bound need not be a possible cost.
+        least.raise((bound - (bound - least.cost) % step).saturating_add(step))?;
         failures += 1;
         if best.is_none()
             && let Some(reason) = rule_out(encoding, bound, failures)?

@@ -4,10 +4,11 @@ use std::time::Duration;
 
 use super::conditions::spell_locks;
 use super::instance::Instance;
-use super::options::Options;
+use super::options::{Engine, Options};
 use super::report::Status;
 use crate::puzzle::Explanation;
-use crate::{Cause, Result};
+use crate::sat::{Sat, Solver};
+use crate::{Cause, Result, engine};
 
 /// How long to look for why a puzzle has no solution by itself.
 const FOR_THE_PUZZLE: Duration = Duration::from_secs(2);
@@ -21,6 +22,16 @@ impl Instance {
         let options = spell_locks(&*self.puzzle, options)?.budget(options.budget.aside());
         // What kind of puzzle this is was accepted with the verdict, and is not doubted again.
         let instance = Self::shared(self.puzzle.clone());
+        let mut options = Options { bound: None, ..options };
+        if self.puzzle.choices().is_none() {
+            // For a route, walls tell most conflicts at once, and only search can tell all.
+            let sat = Sat::new(&Solver::default(), &options.budget);
+            let is_walled_off = |subset: &_| engine::is_walled_off(&*self.puzzle, subset, &sat);
+            if is_walled_off(&options.conditions).unwrap_or(false) {
+                options.conditions = options.conditions.minimal_conflict(is_walled_off)?.conditions;
+            }
+            options.engine = Some(Engine::Search);
+        }
         let conflict = options.conditions.minimal_conflict(|subset| {
             options.budget.check().map_err(|limit| limit.caused_by(Cause::Timeout))?;
             let report = instance.find(&options.clone().conditions(subset.clone()))?;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::input::json::suggest;
 use crate::puzzle::{AnyChoices, AnyEncoding, AnyPuzzle, EncodingKind, unsupported};
 use crate::sat::{Sat, Solver};
-use crate::{Budget, Conditions, Error, Locks, Result};
+use crate::{Budget, Conditions, Cost, Error, Locks, Result, engine};
 
 /// One of the two independent ways to solve a puzzle.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -54,6 +54,8 @@ pub struct Options {
     pub conditions: Conditions,
     /// Only solutions that keep these count.
     pub locks: Locks,
+    /// The highest cost at which [`solve`](super::Instance::solve) looks for a solution.
+    pub bound: Option<Cost>,
     /// Whether an outside solver's "no solution" is taken without asking the built-in one too.
     pub trusts_solver: bool,
 }
@@ -70,6 +72,7 @@ impl Default for Options {
             trusts_solver: false,
             conditions: Conditions::default(),
             locks,
+            bound: None,
         }
     }
 }
@@ -117,6 +120,12 @@ impl Options {
         Self { locks, ..self }
     }
 
+    /// With this highest cost.
+    #[must_use]
+    pub fn bound(self, bound: Cost) -> Self {
+        Self { bound: Some(bound), ..self }
+    }
+
     /// Whether locks or conditions narrow the question.
     pub fn is_conditional(&self) -> bool {
         !self.locks.is_empty() || !self.conditions.is_empty()
@@ -158,7 +167,23 @@ impl Options {
     }
 
     pub(super) fn encoder<'p>(&self, puzzle: &'p dyn AnyPuzzle) -> Result<Box<AnyEncoding<'p>>> {
-        crate::engine::encoding(puzzle, self.offered_encoding(puzzle)?, &self.budget)
+        if !self.conditions.is_empty() {
+            return self.exact_encoder(puzzle);
+        }
+        engine::encoding(puzzle, self.offered_encoding(puzzle)?, &self.budget)
+    }
+
+    /// An encoder whose variables can mean just what their names say.
+    pub(super) fn exact_encoder<'p>(
+        &self,
+        puzzle: &'p dyn AnyPuzzle,
+    ) -> Result<Box<AnyEncoding<'p>>> {
+        engine::exact_encoding(
+            puzzle,
+            self.offered_encoding(puzzle)?,
+            &self.conditions,
+            &self.budget,
+        )
     }
 
     pub(super) fn sat(&self) -> Result<Sat> {

@@ -7,7 +7,7 @@ use super::scope::Region;
 use super::verdict::{self, Effort};
 use super::{conditions, locks};
 use crate::os::Stopwatch;
-use crate::puzzle::{Solution, Verdict};
+use crate::puzzle::{ProvedBy, Solution, Verdict};
 use crate::{Cost, Error, Result, machine};
 
 impl Instance {
@@ -20,6 +20,12 @@ impl Instance {
     /// [`solve`](Self::solve), with the solution left in the puzzle's own type.
     pub fn find(&self, options: &Options) -> Result<Report<Solution>> {
         options.budget.begin(if options.searches() { "searching" } else { "bounding" });
+        if options.bound.is_some() && self.cost_unit().is_none() {
+            let kind = self.kind();
+            return Err(Error::input(format!(
+                "the {kind} puzzle has no cost, so it takes no `bound`"
+            )));
+        }
         let has_choices = self.puzzle.choices().is_some();
         let is_narrowed =
             !options.locks.is_empty() || has_choices && !options.conditions.is_empty();
@@ -39,7 +45,14 @@ impl Instance {
         stats.peak_bytes = machine::peak_bytes();
 
         let mut report = Report { stats, strategy, ..Report::blank(Some(&*self.puzzle), options) };
-        match verdict {
+        match within_bound(verdict, options) {
+            Verdict::OverBound(proved_by) => {
+                let bound = options.bound.unwrap_or_default();
+                (report.status, report.proved_by) = (Status::OverBound, Some(proved_by));
+                report.reason = Some(format!("no solution costs {bound} or less"));
+                report.lower_bound = Some(bound.saturating_add(1));
+                return Ok(report);
+            }
             Verdict::Stopped { lower_bound, limit } => {
                 return Ok(report.stopped(&limit, lower_bound));
             }
@@ -110,5 +123,17 @@ impl Instance {
             &conditions::recorded(&*self.puzzle, &report.conditions)?,
         )?;
         Ok(cost)
+    }
+}
+
+/// The verdict for the options' bound, which an engine need not have stopped at.
+fn within_bound(verdict: Verdict<Solution>, options: &Options) -> Verdict<Solution> {
+    let is_over = |cost| options.bound.is_some_and(|bound| bound < cost);
+    match verdict {
+        Verdict::Optimal(_, cost, proved_by) if is_over(cost) => Verdict::OverBound(proved_by),
+        Verdict::Stopped { lower_bound, .. } if options.searches() && is_over(lower_bound) => {
+            Verdict::OverBound(ProvedBy::Search)
+        }
+        verdict => verdict,
     }
 }

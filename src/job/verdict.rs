@@ -3,7 +3,6 @@
 use std::ops::ControlFlow;
 use std::sync::Mutex;
 
-use super::conditions;
 use super::instance::choices_of;
 use super::options::Options;
 use super::reduce::{Part, Reduced};
@@ -14,7 +13,7 @@ use crate::engine::{self, enumerate::Oracle};
 use crate::os::Stopwatch;
 use crate::puzzle::{ProvedBy, SharedPuzzle, Solution, Verdict};
 use crate::sat::Sat;
-use crate::{Cube, Result, Strategy};
+use crate::{Conditions, Cube, Error, Result, Strategy};
 
 /// What a verdict took. It is filled in even if the work fails.
 #[derive(Default)]
@@ -31,7 +30,6 @@ pub(super) fn reach(
     effort: &mut Effort,
 ) -> Result<Verdict<Solution>> {
     let Some(choices) = puzzle.choices() else {
-        conditions::refuse(&options.conditions, "this engine")?;
         return by_engine(puzzle, options, None, effort);
     };
     let split = options.prefers_small_jobs()?;
@@ -101,6 +99,7 @@ fn solve_part(
     drop(total);
     match verdict? {
         Verdict::Unsolvable(_, proved_by) => Ok(ControlFlow::Break((part.choices[0], proved_by))),
+        Verdict::OverBound(_) => Err(Error::input("a puzzle with choices takes no `bound`")),
         Verdict::Stopped { limit, .. } => Err(limit),
         Verdict::Solved(solution) | Verdict::Optimal(solution, ..) => {
             part.region.puzzle.values(&solution).map(ControlFlow::Continue)
@@ -129,6 +128,11 @@ fn by_engine(
     verdict
 }
 
+/// The conditions that an engine takes as they are. Those on choices reach it as a region.
+fn route_conditions(puzzle: &SharedPuzzle, options: &Options) -> Conditions {
+    if puzzle.choices().is_some() { Conditions::default() } else { options.conditions.clone() }
+}
+
 fn by_search(
     puzzle: &SharedPuzzle,
     options: &Options,
@@ -139,7 +143,10 @@ fn by_search(
         let values = within.first_by_search(&options.budget)?;
         return verdict_on(puzzle, values, ProvedBy::Search);
     }
-    let (verdict, states) = puzzle.search(&options.budget)?;
+    let (verdict, states) = match route_conditions(puzzle, options) {
+        none if none.is_empty() => puzzle.search(&options.budget)?,
+        conditions => puzzle.search_under(&conditions, options.bound, &options.budget)?,
+    };
     stats.states = Some(states);
     Ok(verdict)
 }
@@ -152,7 +159,9 @@ fn by_sat(
     strategy: &mut Option<Strategy>,
 ) -> Result<Verdict<Solution>> {
     let Some(within) = within else {
-        let (verdict, taken) = engine::solve(&**puzzle, options.offered_encoding(&**puzzle)?, sat)?;
+        let (name, conditions) =
+            (options.offered_encoding(&**puzzle)?, route_conditions(puzzle, options));
+        let (verdict, taken) = engine::solve(&**puzzle, name, &conditions, options.bound, sat)?;
         *strategy = Some(taken);
         return Ok(verdict);
     };

@@ -107,6 +107,17 @@ pub trait Puzzle: Sized + Send + Sync + 'static {
         Err(unsupported(Self::KIND, "search engine"))
     }
 
+    /// As [`search`](Self::search), among the solutions that meet `conditions`. It may stop at costs
+    /// above `bound`. A puzzle with [choices](Self::choices) is not asked.
+    fn search_under(
+        &self,
+        _conditions: &crate::Conditions,
+        _bound: Option<Cost>,
+        _budget: &Budget,
+    ) -> Result<(Verdict<Self::Solution>, u64)> {
+        Err(unsupported(Self::KIND, "search engine for conditions"))
+    }
+
     /// Preprocesses a puzzle with [choices](Self::choices): fixes what local reasoning forces on
     /// the solutions in `within`, and gives the rest as independent parts, or as one part if `split`
     /// is false. It runs before both engines, so it may use neither.

@@ -55,6 +55,23 @@ pub struct Request {
     /// Whether each variable that is named after an [atom](super::Atoms) must be true exactly when
     /// the atom is, and not only where it can be. [`Encoding::atom`] may then be called.
     pub exact: bool,
+    /// What the formula is for.
+    pub purpose: Purpose,
+}
+
+/// What a formula is for. Only the engine's formulas for routes under conditions depend on that.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Purpose {
+    /// Its models are decoded.
+    #[default]
+    Solve,
+    /// Its models are counted by their choices.
+    Count,
+    /// It is only refuted, so the names of its variables do not matter.
+    RefuteBound,
+    /// As `RefuteBound`, but to show that there is no solution at any cost.
+    RefuteAll,
 }
 
 /// What is known without a solver.

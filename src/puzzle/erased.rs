@@ -77,6 +77,10 @@ any_puzzle! {
         let (verdict, states) = Puzzle::search(self, budget)?;
         Ok((verdict.map(Solution::new), states))
     }
+    fn search_under(&self, conditions: &crate::Conditions, bound: Option<Cost>, budget: &Budget) -> Result<(Verdict<Solution>, u64)> {
+        let (verdict, states) = Puzzle::search_under(self, conditions, bound, budget)?;
+        Ok((verdict.map(Solution::new), states))
+    }
     fn choices(&self) -> Option<Box<AnyChoices<'_>>> {
         Some(Box::new(Erased(Puzzle::choices(self)?)))
     }
@@ -213,6 +217,14 @@ impl<S: serde::Serialize + Any + Send + Sync> StateGraph<Solution>
 
     fn keep_open(&self, time: Cost, states: &mut Vec<usize>) {
         self.0.keep_open(time, states);
+    }
+
+    fn columns(&self) -> usize {
+        self.0.columns()
+    }
+
+    fn passes(&self, from: usize, to: usize, place: &mut dyn FnMut(usize)) {
+        self.0.passes(from, to, place);
     }
 
     fn fact(&self, leg: usize, state: usize, cost: Cost, numbers: &mut Vec<i64>) {

@@ -35,6 +35,16 @@ pub trait StateGraph<S> {
     /// For a timed graph: removes those `states` in which a route may not be at `time`.
     fn keep_open(&self, _time: Cost, _states: &mut Vec<usize>) {}
 
+    /// For [conditions](crate::condition): the places are the cells of a map with this many columns,
+    /// row by row. The atoms must be `visits(ROW, COLUMN)` and, if the graph is timed,
+    /// `visits(ROW, COLUMN, TIME)`. A model is then one route, and has facts of the family `visits`.
+    fn columns(&self) -> usize {
+        1
+    }
+
+    /// Names each place that the move between two states passes over, besides those of its ends.
+    fn passes(&self, _from: usize, _to: usize, _place: &mut dyn FnMut(usize)) {}
+
     /// Appends the numbers of the fact that a route can be in `state` at `cost` on the leg with
     /// this number. [`Puzzle::decode`](super::Puzzle::decode) reads these facts.
     fn fact(&self, leg: usize, state: usize, cost: Cost, numbers: &mut Vec<i64>);
@@ -92,6 +102,8 @@ pub struct GraphNames {
     pub fact: &'static str,
     /// What a true fact means.
     pub meaning: &'static str,
+    /// What it means where a model is one route.
+    pub exact_meaning: &'static str,
     /// The rule that a state is reached by a move.
     pub move_rule: &'static str,
     /// The rule that the goal is reached.

@@ -24,7 +24,7 @@ pub use choices::{ChoiceSearch, Choices, Classes, Emit, Sampler, Tally};
 pub use deductions::{Deductions, Objection, Pick};
 pub use definition::Puzzle;
 pub use edits::Edits;
-pub use encoding::{Encoding, EncodingKind, Request, StaticBound};
+pub use encoding::{Encoding, EncodingKind, Purpose, Request, StaticBound};
 pub(crate) use erased::{
     AnyAtoms, AnyChoices, AnyEncoding, AnyPuzzle, SharedPuzzle, atoms_of, with_typed,
 };

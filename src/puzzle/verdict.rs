@@ -28,6 +28,8 @@ pub enum Verdict<S> {
     Optimal(S, Cost, ProvedBy),
     /// There is no solution: the reason as a phrase, and how that was proved.
     Unsolvable(String, ProvedBy),
+    /// No solution is within the bound that was asked for, and how that was proved.
+    OverBound(ProvedBy),
     /// A limit stopped the engine.
     Stopped {
         /// No solution costs less.
@@ -44,6 +46,7 @@ impl<S> Verdict<S> {
             Self::Solved(solution) => Verdict::Solved(convert(solution)),
             Self::Optimal(solution, cost, by) => Verdict::Optimal(convert(solution), cost, by),
             Self::Unsolvable(reason, by) => Verdict::Unsolvable(reason, by),
+            Self::OverBound(by) => Verdict::OverBound(by),
             Self::Stopped { lower_bound, limit } => Verdict::Stopped { lower_bound, limit },
         }
     }
@@ -52,7 +55,7 @@ impl<S> Verdict<S> {
     pub fn solution(self) -> Result<Option<S>> {
         match self {
             Self::Solved(solution) | Self::Optimal(solution, ..) => Ok(Some(solution)),
-            Self::Unsolvable(..) => Ok(None),
+            Self::Unsolvable(..) | Self::OverBound(_) => Ok(None),
             Self::Stopped { limit, .. } => Err(limit),
         }
     }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::context::{Context, Events, Job};
 use crate::base::lock;
-use crate::{Error, Explanation, Report, Result, Solution, Status, os};
+use crate::{Cost, Error, Explanation, Report, Result, Solution, Status, os};
 
 /// [Solves](crate::Instance::solve) the puzzle.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -17,6 +17,8 @@ pub struct SolveJob {
     pub runs: u32,
     /// Whether to leave the solution, which can be large, out of the report.
     pub omit_solution: bool,
+    /// The highest cost to look at.
+    pub bound: Option<Cost>,
     /// The runs so far. If a limit cuts the runs short, these count.
     #[serde(skip)]
     finished: Mutex<Vec<Report<Solution>>>,
@@ -46,7 +48,8 @@ impl Job for SolveJob {
     type Response = Report<Solution>;
 
     fn run(&self, context: &Context, _: &mut Events) -> Result<Self::Response> {
-        let (options, mut instance) = (context.options()?, context.instance()?.clone());
+        let (mut options, mut instance) = (context.options()?, context.instance()?.clone());
+        options.bound = self.bound;
         for run in 1.. {
             let mut report = instance.find(&options)?;
             if report.status == Status::Unknown {

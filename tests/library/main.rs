@@ -16,6 +16,7 @@ mod hints;
 mod layers;
 mod reachability;
 mod requests;
+mod route_conditions;
 mod routes;
 mod valves;
 mod valves_search;

@@ -75,7 +75,13 @@ impl StateGraph<Vec<usize>> for &Roads {
             period: None,
             horizon: self.0.all_edges().map(|road| road.2).sum(),
             has_free_moves: true,
-            names: GraphNames { fact, meaning, move_rule: "drive", goal_rule: "arrive" },
+            names: GraphNames {
+                fact,
+                meaning,
+                exact_meaning: meaning,
+                move_rule: "drive",
+                goal_rule: "arrive",
+            },
             forecast: Forecast { optimum: 3, moves_per_state: 3, open_share: 1.0, whole_bytes: 0 },
         }
     }

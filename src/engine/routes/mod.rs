@@ -2,6 +2,7 @@
 //! formula or by slices. `encodings/routes.md` has the proofs.
 
 mod closed_set;
+pub(super) mod conditioned;
 mod graph;
 mod slices;
 mod unroll;
@@ -36,7 +37,7 @@ pub(super) fn minimise<'a>(
     strategy: &mut Strategy,
 ) -> Result<Verdict<Solution>> {
     let (budget, forecast) = (sat.budget(), graph.summary.forecast);
-    *least = LowerBound::new(graph.static_bound, budget);
+    least.start_at(graph.static_bound)?;
     let mut whole = Whole::new(graph);
     // The memory that whole formulas may take, if they are used at all.
     let room = match kind {

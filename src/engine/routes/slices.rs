@@ -122,7 +122,7 @@ impl Slicer<'_> {
             if known.is_closed()? {
                 return Ok(None);
             }
-            least.raise(totals.end.max(departure + graph.least_cost(leg)) + self.later_legs);
+            least.raise(totals.end.max(departure + graph.least_cost(leg)) + self.later_legs)?;
         }
     }
 

@@ -172,7 +172,7 @@ impl<'a> Whole<'a> {
     ) -> Result<Verdict<Solution>> {
         let mut failures = 0;
         let (mut solution, mut cost) = loop {
-            let bound = self.next_bound(least.cost(), failures, room)?;
+            let bound = least.capped(self.next_bound(least.cost(), failures, room)?);
             if let Some(found) = self.solve_within(puzzle, sat, bound, least)? {
                 break found;
             }
@@ -257,7 +257,7 @@ impl<'a> Whole<'a> {
             bound = cost - 1;
             self.require_arrival(&mut formula, bound);
         }
-        least.raise(bound + 1);
+        least.raise(bound + 1)?;
         Ok(best)
     }
 }

@@ -4,8 +4,8 @@ use super::request::{Export, ExportFormat, Exported};
 use crate::engine::enumerate::blocking_clause;
 use crate::job::instance::choices_of;
 use crate::job::scope::Region;
-use crate::job::{Instance, Options, Status, conditions};
-use crate::puzzle::{AnyEncoding, AnyPuzzle, EncodingKind, Request, Residual, atoms_of};
+use crate::job::{Instance, Options, Status};
+use crate::puzzle::{AnyEncoding, AnyPuzzle, EncodingKind, Purpose, Request, Residual, atoms_of};
 use crate::sat::dimacs::Projection;
 use crate::sat::{Formula, Lit};
 use crate::{Conditions, Cost, Cube, Error, Result};
@@ -29,15 +29,15 @@ pub(in crate::job) struct Question {
     pub residual: Residual,
     /// As in [`Export`].
     pub is_pinned: bool,
+    pub purpose: Purpose,
 }
 
 impl Question {
     pub(super) fn new(instance: &Instance, options: &Options, export: Export) -> Result<Self> {
-        if export.format.is_weighted() {
-            conditions::refuse(&options.conditions, "a formula for a MaxSAT solver")?;
-        }
         let question = Self::of_puzzle(instance, options, export)?;
-        Self { is_pinned: export.is_pinned, ..question }
+        let projection = export.projection;
+        let purpose = if projection.is_some() { Purpose::Count } else { Purpose::Solve };
+        Self { is_pinned: export.is_pinned, projection, purpose, ..question }
             .under(&*instance.puzzle, &options.conditions)
     }
 
@@ -59,13 +59,13 @@ impl Question {
         let puzzle = &*instance.puzzle;
         let Export { bound, twin, projection, format, .. } = export;
         let weighted = format.is_weighted();
-        if projection.is_some() {
+        if projection.is_some() && puzzle.graph(&options.budget)?.is_none() {
             choices_of(puzzle).map_err(|error| error.context("`projection`"))?;
         }
         // Whatever encoding is exported, the quickest one does the solving.
         let slices = EncodingKind::Slices.name();
         let encoding = puzzle.encodings().contains(&slices).then(|| slices.to_owned());
-        let solving = Options { encoding, ..options.clone() };
+        let solving = Options { encoding, bound: None, ..options.clone() };
         match (puzzle.cost_unit(), bound) {
             (None, _) if weighted => Err(Error::input(format!(
                 "the {} puzzle has no cost, so a MaxSAT solver would have nothing to minimise; use `format=cnf`",
@@ -74,13 +74,16 @@ impl Question {
             _ if weighted && twin => Err(Error::input(
                 "a twin has no model, so a MaxSAT solver would have nothing to minimise; use `format=cnf`",
             )),
+            _ if weighted && projection.is_some() => {
+                Err(Error::input("`projection` is for model counters; use `format=cnf`"))
+            }
             (None, Some(_)) => Err(Error::input(format!(
                 "the {} puzzle has no cost, so it takes no `bound`",
                 puzzle.kind()
             ))),
             (None, None) => {
                 let blocked = twin.then(|| all_solutions(instance, &solving)).transpose()?;
-                Ok(Self { blocked, projection, ..Self::default() })
+                Ok(Self { blocked, ..Self::default() })
             }
             (Some(_), Some(_)) if twin => {
                 Err(Error::input("the twin's bound is one below the optimum; leave out `bound`"))
@@ -101,7 +104,10 @@ impl Question {
     /// Writes the clauses of the CNF.
     pub fn encode(&self, encoding: &mut AnyEncoding, formula: &mut Formula) -> Result<()> {
         let (bound, exact) = (self.bound.unwrap_or(0), self.is_exact());
-        encoding.encode(formula, &Request { bound, exact, ..Request::default() })?;
+        encoding.encode(
+            formula,
+            &Request { bound, exact, purpose: self.purpose, ..Request::default() },
+        )?;
         self.residual.encode(encoding, formula)?;
         formula.rule("block_the_solutions");
         for cube in self.blocked.iter().flatten() {
@@ -121,6 +127,7 @@ impl Question {
             return self.encode(encoding, formula).map(|()| Vec::new());
         }
         let prices = encoding.encode_with_prices(formula, self.bound.unwrap_or(0))?;
+        self.residual.encode(encoding, formula)?;
         let soft = soften(formula, prices);
         formula.proceed().map(|()| soft)
     }
@@ -136,6 +143,9 @@ impl Question {
             ),
             (None, Some(_)) => {
                 "Unsatisfiable: the puzzle with all its solutions blocked.".to_owned()
+            }
+            (None, None) if self.purpose == Purpose::RefuteAll => {
+                "Unsatisfiable only if the puzzle has no solution at any cost.".to_owned()
             }
             (None, None) => "Satisfiable exactly when the puzzle has a solution.".to_owned(),
         };

@@ -31,7 +31,10 @@ impl Instance {
         options.budget.begin("encoding");
         let puzzle = &*self.puzzle;
         let options = &conditions::spell_locks(puzzle, options)?;
-        let mut encoding = options.encoder(puzzle)?;
+        let mut encoding = match what.projection {
+            Some(_) => options.exact_encoder(puzzle)?,
+            None => options.encoder(puzzle)?,
+        };
         let question = Question::new(self, options, what)?;
         if !what.readable {
             return question.write(puzzle, &mut *encoding, options, &mut out);

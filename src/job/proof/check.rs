@@ -101,7 +101,11 @@ impl Check<'_> {
             (Claim::Optimal { cost }, Some(manifest)) if manifest.basis == Basis::Rules => {
                 self.optimum_by_the_rules(*cost, manifest)
             }
-            (Claim::Unsolvable, _) if self.puzzle.cost_unit().is_some() => self.closed_set(),
+            (Claim::Unsolvable, _)
+                if self.puzzle.cost_unit().is_some() && self.options.conditions.is_empty() =>
+            {
+                self.closed_set()
+            }
             (Claim::Count { count }, _) => self.count(count),
             (Claim::Optimal { .. } | Claim::Unsolvable, _) => self.refutation(Vec::new()),
         }

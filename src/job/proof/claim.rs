@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::job::export::Question;
 use crate::job::{Report, Status};
-use crate::puzzle::AnyPuzzle;
+use crate::puzzle::{AnyPuzzle, Purpose};
 use crate::{Conditions, Cost, Cube, Result};
 
 /// What a result claims that a replay cannot show.
@@ -61,8 +61,13 @@ impl Claim {
         listed: Vec<Cube>,
     ) -> Result<Question> {
         let question = match self {
-            Self::Optimal { cost } => {
-                Question { bound: cost.checked_sub(1), ..Question::default() }
+            Self::Optimal { cost } => Question {
+                bound: cost.checked_sub(1),
+                purpose: Purpose::RefuteBound,
+                ..Question::default()
+            },
+            Self::Unsolvable if puzzle.cost_unit().is_some() => {
+                Question { purpose: Purpose::RefuteAll, ..Question::default() }
             }
             Self::Unsolvable => Question::default(),
             Self::Count { .. } => Question { blocked: Some(listed), ..Question::default() },

@@ -93,6 +93,9 @@ fn certify(
     let (puzzle, budget) = (&*instance.puzzle, &options.budget);
     budget.phase("proving");
     replaced_files(folder, &[vec![MANIFEST], evidence_names(puzzle, &claim)].concat(), budget)?;
+    if !options.conditions.is_empty() {
+        replaced_files(folder, &[MANIFEST, CNF, DRAT], budget)?;
+    }
     let mut drafts = Drafts::new(folder)?;
     let mut manifest = Manifest {
         format: FORMAT,
@@ -125,8 +128,7 @@ fn write_evidence(
     let mut listed = Vec::new();
     manifest.basis = match &manifest.claim {
         Claim::Optimal { cost: 0 } => return Ok(None),
-        Claim::Unsolvable if puzzle.cost_unit().is_some() => {
-            conditions::refuse(&options.conditions, "a certificate that there is no route")?;
+        Claim::Unsolvable if puzzle.cost_unit().is_some() && options.conditions.is_empty() => {
             return closed_set::write(puzzle, drafts, budget).map(Some);
         }
         Claim::Unsolvable => Basis::Encoding,

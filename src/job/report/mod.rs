@@ -26,7 +26,7 @@ pub enum Status {
     Unsolvable,
     /// A limit stopped the work.
     Unknown,
-    /// A CNF has no model, which leaves open the solutions that its bound or blocking excludes.
+    /// No solution is within the bound, or outside those that a CNF blocks. There may be others.
     OverBound,
 }
 

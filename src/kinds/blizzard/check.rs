@@ -45,6 +45,11 @@ pub(super) fn replay(valley: &Valley, path: &[Cell]) -> Result<Cost> {
     Ok(path.len() as Cost - 1)
 }
 
+/// How many cells of a path come before the route is over, which is when its last trip first arrives.
+pub(super) fn cells_until_over(valley: &Valley, path: &[Cell]) -> usize {
+    valley.arrivals(path).get(valley.trips - 1).map_or(path.len(), |minute| minute + 1)
+}
+
 /// Where a blizzard that is on this open cell at this minute started, if there is one.
 pub(super) fn blizzard_on(valley: &Valley, cell: Cell, minute: i64) -> Option<Cell> {
     if valley.is_gap(cell) {

@@ -1,5 +1,6 @@
 //! From the facts of a model to a route. Exported files rely on these families never changing:
-//! `at(trip, minute, row, column)` and `position(minute, row, column)`.
+//! `at(trip, minute, row, column)` and `position(minute, row, column)`. Beside facts of the family
+//! `visits`, the true `at` facts are one route.
 
 use super::valley::Valley;
 use crate::grid::{Cell, Route};
@@ -7,6 +8,11 @@ use crate::sat::Facts;
 use crate::{Error, Result};
 
 pub(super) fn route(valley: &Valley, facts: &Facts) -> Result<Route> {
+    if facts.has("visits") {
+        let without_trip =
+            |(numbers, column): (_, _)| (<[i64]>::get(numbers, 1..).unwrap_or_default(), column);
+        return Route::from_positions(facts.all("at").map(without_trip));
+    }
     if !facts.has("position") {
         return backwards(valley, facts);
     }

@@ -9,6 +9,7 @@ use crate::puzzle::{Forecast, GraphNames, GraphSummary, Leg, Move, StateGraph};
 const NAMES: GraphNames = GraphNames {
     fact: "at(trip, minute, row, column)",
     meaning: "the walker can be on this cell at this minute of this trip",
+    exact_meaning: "the walker is on this cell at this minute, by a move of this trip",
     move_rule: "come_from_a_neighbour",
     goal_rule: "arrive",
 };
@@ -63,6 +64,10 @@ impl StateGraph<Route> for Cells<'_> {
     fn keep_open(&self, minute: Cost, cells: &mut Vec<usize>) {
         let is_calm = calm_at(self.0, minute);
         cells.retain(|&cell| is_calm(self.0.map.shape.cell(cell)));
+    }
+
+    fn columns(&self) -> usize {
+        self.0.map.shape.width
     }
 
     fn fact(&self, trip: usize, cell: usize, minute: Cost, numbers: &mut Vec<i64>) {

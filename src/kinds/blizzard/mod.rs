@@ -2,6 +2,7 @@
 
 mod check;
 mod decode;
+mod detour;
 mod draw;
 mod generate;
 mod graph;
@@ -13,11 +14,15 @@ mod valley;
 
 pub(crate) use valley::Valley;
 
+use super::branching;
 use super::map_routes::MapRoutes;
-use crate::grid::Route;
-use crate::puzzle::{Encoding, Likeness, Optimality, Puzzle, Routes, StateGraph, States, Verdict};
+use super::visits::Visits;
+use crate::grid::{Cell, Route};
+use crate::puzzle::{
+    Atoms, Encoding, Likeness, Optimality, Puzzle, Routes, StateGraph, States, Verdict,
+};
 use crate::sat::Facts;
-use crate::{Budget, Cost, Recipe, Result, Rule, Rules, Source, Style};
+use crate::{Budget, Conditions, Cost, Recipe, Result, Rule, Rules, Source, Style};
 
 impl Puzzle for Valley {
     const KIND: &'static str = "blizzard";
@@ -69,6 +74,21 @@ impl Puzzle for Valley {
     fn routes(&self) -> Option<Box<dyn Routes + '_>> {
         let (shape, start) = (self.map.shape, self.entrance);
         Some(Box::new(MapRoutes { puzzle: self, shape, start, draw: draw::svg }))
+    }
+
+    fn search_under(
+        &self,
+        conditions: &Conditions,
+        bound: Option<Cost>,
+        budget: &Budget,
+    ) -> Result<(Verdict<Route>, u64)> {
+        Ok(branching::best_route(detour::Detours::new(self, budget)?, conditions, bound, budget))
+    }
+
+    fn atoms(&self) -> Option<Box<dyn Atoms<Route> + '_>> {
+        let signatures = &["visits(ROW, COLUMN)", "visits(ROW, COLUMN, MINUTE)"];
+        let length = |path: &[Cell]| check::cells_until_over(self, path);
+        Some(Box::new(Visits { shape: self.map.shape, signatures, length }))
     }
 
     fn states(&self) -> Option<Box<dyn States + '_>> {

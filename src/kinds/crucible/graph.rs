@@ -14,6 +14,7 @@ use crate::{Budget, Cause, Cost, Error, Result};
 const NAMES: GraphNames = GraphNames {
     fact: "at(row, column, axis, heat)",
     meaning: "a horizontal (0) or vertical (1) run can end on this block with exactly this heat lost",
+    exact_meaning: "a horizontal (0) or vertical (1) run ends on this block with exactly this heat lost",
     move_rule: "arrive_by_a_run",
     goal_rule: "reach_the_goal",
 };
@@ -94,6 +95,15 @@ impl StateGraph<Route> for Stops<'_> {
 
     fn distances(&self, _: Leg, block: usize) -> (Cost, Cost) {
         (self.bounds.behind.values[block], self.bounds.ahead.values[block])
+    }
+
+    fn columns(&self) -> usize {
+        self.city.loss.shape.width
+    }
+
+    fn passes(&self, from: usize, to: usize, block: &mut dyn FnMut(usize)) {
+        let stride = if Axis::BOTH[to % 2] == Axis::Horizontal { 1 } else { self.columns() };
+        (from.min(to) / 2 + stride..from.max(to) / 2).step_by(stride).for_each(block);
     }
 
     fn fact(&self, _: usize, stop: usize, heat: Cost, numbers: &mut Vec<i64>) {

@@ -3,6 +3,7 @@
 mod check;
 mod city;
 mod decode;
+mod detour;
 mod draw;
 mod generate;
 mod graph;
@@ -15,11 +16,15 @@ use std::ops::RangeInclusive;
 
 pub(crate) use city::City;
 
+use super::branching;
 use super::map_routes::MapRoutes;
-use crate::grid::Route;
-use crate::puzzle::{Encoding, Likeness, Optimality, Puzzle, Routes, StateGraph, States, Verdict};
+use super::visits::Visits;
+use crate::grid::{Cell, Route};
+use crate::puzzle::{
+    Atoms, Encoding, Likeness, Optimality, Puzzle, Routes, StateGraph, States, Verdict,
+};
 use crate::sat::Facts;
-use crate::{Budget, Cost, Error, Recipe, Result, Rule, Rules, Source, Style};
+use crate::{Budget, Conditions, Cost, Error, Recipe, Result, Rule, Rules, Source, Style};
 
 fn runs(rules: &Rules) -> Result<RangeInclusive<u64>> {
     let (least, most) = (rules.value(&Rule::MIN_RUN) as u64, rules.value(&Rule::MAX_RUN) as u64);
@@ -83,6 +88,21 @@ impl Puzzle for City {
     fn routes(&self) -> Option<Box<dyn Routes + '_>> {
         let (shape, start) = (self.loss.shape, city::START);
         Some(Box::new(MapRoutes { puzzle: self, shape, start, draw: draw::svg }))
+    }
+
+    fn search_under(
+        &self,
+        conditions: &Conditions,
+        bound: Option<Cost>,
+        budget: &Budget,
+    ) -> Result<(Verdict<Route>, u64)> {
+        Ok(branching::best_route(detour::Detours::new(self, budget), conditions, bound, budget))
+    }
+
+    fn atoms(&self) -> Option<Box<dyn Atoms<Route> + '_>> {
+        let signatures = &["visits(ROW, COLUMN)"];
+        let length = <[Cell]>::len;
+        Some(Box::new(Visits { shape: self.loss.shape, signatures, length }))
     }
 
     fn states(&self) -> Option<Box<dyn States + '_>> {
