@@ -114,6 +114,10 @@ impl Encoding<Placement> for Encoder<'_> {
         Ok(self.water.as_ref().is_some_and(|water| water.refine(model, formula)))
     }
 
+    fn is_loose(&self) -> bool {
+        true
+    }
+
     fn is_lazy(&self) -> bool {
         true
     }

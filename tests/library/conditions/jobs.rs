@@ -14,7 +14,7 @@ use varisat::ExtendFormula;
 
 use super::statements::{Case, cases};
 use crate::common::{listed, methods, read, seeded, solver_output};
-use crate::hints::puzzles::recipe;
+use crate::hints::puzzles::{Solved, brute_force, puzzles, recipe};
 
 /// The puzzle, each method under the conditions, and the solutions that meet them.
 fn prepare(case: &Case) -> (Instance, [Options; 3], Vec<Vec<u32>>) {
@@ -49,7 +49,7 @@ proptest! {
     #![proptest_config(seeded(150))]
 
     #[test]
-    fn solving_listing_and_counting_agree_with_brute_force(case in cases()) {
+    fn solving_listing_and_counting_agree_with_brute_force(case in cases(puzzles())) {
         let (instance, methods, expected) = prepare(&case);
         for options in methods {
             let report = instance.solve(&options).unwrap();
@@ -72,7 +72,7 @@ proptest! {
     }
 
     #[test]
-    fn flows_and_draws_meet_the_conditions(case in cases()) {
+    fn flows_and_draws_meet_the_conditions(case in cases(puzzles())) {
         let (instance, methods, expected) = prepare(&case);
         let mut scope = Scope::default();
         scope.distinct_flow = instance.kind() == "valves";
@@ -96,7 +96,7 @@ proptest! {
     }
 
     #[test]
-    fn a_conflict_is_minimal(case in cases()) {
+    fn a_conflict_is_minimal(case in cases(puzzles())) {
         let (instance, methods, expected) = prepare(&case);
         for options in methods.iter().filter(|_| expected.is_empty()) {
             let explanation = instance.conflict(options).unwrap();
@@ -115,7 +115,7 @@ proptest! {
     #![proptest_config(seeded(60))]
 
     #[test]
-    fn an_export_has_just_the_solutions_that_meet_the_conditions(case in cases()) {
+    fn an_export_has_just_the_solutions_that_meet_the_conditions(case in cases(puzzles())) {
         let (instance, methods, expected) = prepare(&case);
         for options in &methods[..2] {
             let (mut export, mut file) = (Export::default(), Vec::new());
@@ -134,7 +134,7 @@ proptest! {
     }
 
     #[test]
-    fn a_certificate_holds_for_its_conditions_and_no_others(case in cases()) {
+    fn a_certificate_holds_for_its_conditions_and_no_others(case in cases(puzzles())) {
         let (instance, [options, ..], expected) = prepare(&case);
         let folder = tempfile::tempdir().unwrap();
         instance.certify_count(&options, &expected.len().into(), folder.path()).unwrap();
@@ -148,6 +148,60 @@ proptest! {
         let too_many = instance.certify_count(&options, &(expected.len() + 1).into(), folder.path());
         prop_assert_eq!(too_many.unwrap_err().kind(), ErrorKind::Wrong);
     }
+}
+
+/// Boards that preprocessing splits into several parts, with the solutions that it then lists.
+fn boards_in_parts() -> impl Strategy<Value = Solved> {
+    (0..8u64).prop_map(|seed| {
+        let mut recipe = recipe(&[10, 10], seed);
+        recipe.tiles = true;
+        let board = Kind::named("valves").unwrap().generate(&recipe, &Default::default()).unwrap();
+        let solutions = listed(&board, &Options::default(), Scope::default());
+        assert!(solutions.len() >= 4);
+        Solved { text: board.to_text(), solutions }
+    })
+}
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    #[test]
+    fn conditions_within_and_across_parts_are_met(case in cases(boards_in_parts())) {
+        let (board, [by_sat, _, by_search], expected) = prepare(&case);
+        for options in [by_sat, by_search] {
+            prop_assert_eq!(board.solve(&options).unwrap().solution.is_none(), expected.is_empty());
+            prop_assert_eq!(&listed(&board, &options, Scope::default()), &expected);
+            prop_assert_eq!(board.count(&options, Scope::default()).unwrap().solutions, expected.len().into());
+        }
+    }
+}
+
+/// The cards predict nothing about their water, so this takes the engines' general way.
+#[test]
+fn a_puzzle_that_gives_only_the_truth_of_its_atoms_is_counted_exactly() {
+    let cards = read(include_str!("../../../puzzles/cards/three.py"));
+    let (solutions, folder) = (brute_force(&cards), tempfile::tempdir().unwrap());
+    let mut answers = BTreeSet::new();
+    for (slot, port) in (0..3).cartesian_product(0..4) {
+        let meets = |values: &&Vec<u32>| {
+            let solution = cards.setting(values).unwrap();
+            let is_wet = solution["wet"].as_array().unwrap().contains(&json!([slot, port]));
+            is_wet != (solution["slots"][1]["flipped"] == true)
+        };
+        let expected = solutions.iter().filter(meets).cloned().collect_vec();
+        let text = format!("exactly(1, wet({slot}, {port}), flipped(1))");
+        let options = Options::default().conditions(cards.conditions([text]).unwrap());
+        for engine in [Engine::Sat, Engine::Search] {
+            assert_eq!(listed(&cards, &options.clone().engine(engine), Scope::default()), expected);
+        }
+        let lock = solutions[0][0];
+        let count = expected.iter().filter(|values| values[0] == lock).count();
+        let locked = options.locks([(0, lock)].into_iter().collect());
+        cards.certify_count(&locked, &count.into(), folder.path()).unwrap();
+        cards.check_certificate(folder.path(), &Options::default()).unwrap();
+        answers.insert(expected);
+    }
+    assert!(answers.len() > 1);
 }
 
 #[test]

@@ -8,7 +8,7 @@ use puzzlesat::{Instance, Value};
 use serde_json::json;
 
 use crate::common::read;
-use crate::hints::puzzles::puzzles;
+use crate::hints::puzzles::Solved;
 
 #[derive(Clone, Debug)]
 pub enum Statement {
@@ -37,22 +37,27 @@ fn statement() -> impl Strategy<Value = Statement> {
 /// What the atoms of a puzzle range over.
 struct Ranges {
     values: Vec<u32>,
+    /// The choices to speak of. In a large puzzle, they are those that differ between solutions.
+    choices: Vec<usize>,
     /// For a maze, the number of each junction's exits.
     exits: Option<Vec<usize>>,
 }
 
 impl Ranges {
-    fn of(instance: &Instance) -> Self {
+    fn of(instance: &Instance, solutions: &[Vec<u32>]) -> Self {
         let values = instance.choice_names().unwrap().values;
         let is_exit =
             |junction, exit| instance.conditions([format!("wet({junction}, {exit})")]).is_ok();
         let exits = |junction| (0..).take_while(|&exit: &usize| is_exit(junction, exit)).count();
         let exits = (instance.kind() == "valves").then(|| (0..values.len()).map(exits).collect());
-        Self { values, exits }
+        let varies = |&choice: &usize| !solutions.iter().map(|it| it[choice]).all_equal();
+        let is_small = values.len() < 50;
+        let choices = (0..values.len()).filter(|choice| is_small || varies(choice)).collect();
+        Self { values, choices, exits }
     }
 
     fn atom(&self, is_wet: bool, first: &Index, second: &Index) -> (&'static str, usize, usize) {
-        let choice = first.index(self.values.len());
+        let choice = *first.get(&self.choices);
         let value = second.index(self.values[choice] as usize);
         match &self.exits {
             Some(exits) if is_wet && exits[choice] > 0 => {
@@ -132,11 +137,11 @@ impl Case {
 }
 
 /// Most conditions are negated if need be to agree with one solution, so that some are left.
-pub fn cases() -> impl Strategy<Value = Case> {
+pub fn cases(puzzles: impl Strategy<Value = Solved>) -> impl Strategy<Value = Case> {
     let statements = vec((statement(), prop::bool::weighted(0.8)), 1..=4);
-    (puzzles(), any::<Index>(), statements).prop_map(|(puzzle, chosen, statements)| {
+    (puzzles, any::<Index>(), statements).prop_map(|(puzzle, chosen, statements)| {
         let instance = read(&puzzle.text);
-        let ranges = Ranges::of(&instance);
+        let ranges = Ranges::of(&instance, &puzzle.solutions);
         let settings =
             puzzle.solutions.iter().map(|it| instance.setting(it).unwrap()).collect_vec();
         let fitted = |(statement, agrees): (Statement, bool)| {
