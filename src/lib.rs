@@ -54,6 +54,7 @@ pub mod request;
 pub use os::{machine, scratch};
 
 pub use base::Cost;
+pub use base::at_most_one::AtMostOne;
 pub use base::cube::Cube;
 pub use base::difficulty::Difficulty;
 pub use base::error::{Cause, Error, ErrorKind, Location, Result};

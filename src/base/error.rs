@@ -85,6 +85,11 @@ impl Error {
         Self::new(ErrorKind::Wrong, message)
     }
 
+    /// A job panicked.
+    pub fn bug() -> Self {
+        Self::wrong("puzzlesat has a bug; please report it with the input")
+    }
+
     /// The machine got in the way.
     pub fn machine(message: impl fmt::Display) -> Self {
         Self::new(ErrorKind::Machine, message)

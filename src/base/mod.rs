@@ -1,5 +1,6 @@
 //! What every layer uses: errors, rules, random numbers and cubes.
 
+pub mod at_most_one;
 pub mod cube;
 pub mod difficulty;
 pub mod error;

@@ -6,7 +6,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, ValueEnum, value_parser};
 use puzzlesat::request::{self, LocalPath, Setup};
 use puzzlesat::{
-    Engine, Error, Kind, Result, Rule, RuleKind, Rules, Sampling, Scope, Shard, Solver,
+    AtMostOne, Engine, Error, Kind, Result, Rule, RuleKind, Rules, Sampling, Scope, Shard, Solver,
 };
 
 use super::console;
@@ -21,6 +21,11 @@ pub fn kind_parser() -> impl TypedValueParser<Value = Kind> {
 pub fn engine_parser() -> impl TypedValueParser<Value = Engine> {
     PossibleValuesParser::new(["sat", "search"])
         .map(|name| if name == "sat" { Engine::Sat } else { Engine::Search })
+}
+
+pub fn at_most_one_parser() -> impl TypedValueParser<Value = AtMostOne> {
+    PossibleValuesParser::new(AtMostOne::ALL.map(AtMostOne::name))
+        .try_map(|name| name.parse::<AtMostOne>())
 }
 
 pub fn refuse_two_standard_inputs(first: &Path, second: &Path) -> Result<()> {
@@ -114,6 +119,9 @@ pub struct Method {
     /// tuned (the default), textbook, or one of the strategies that tuned picks from: whole, slices
     #[arg(long, value_name = "NAME")]
     encoding: Option<String>,
+    /// How to encode "at most one" [default: pairwise for up to 6 literals, else sequential]
+    #[arg(long, value_name = "NAME", value_parser = at_most_one_parser())]
+    at_most_one: Option<AtMostOne>,
     /// Give the engine the entire maze, without preprocessing
     #[arg(long)]
     no_settle: bool,
@@ -125,6 +133,7 @@ impl Method {
         setup.engine = self.engine;
         setup.solver = self.solver.as_ref().map(Solver::to_string);
         setup.encoding.clone_from(&self.encoding);
+        setup.at_most_one = self.at_most_one;
         setup.no_settle = self.no_settle;
         setup
     }

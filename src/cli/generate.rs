@@ -54,6 +54,9 @@ pub struct Generate {
     /// Valves and dials: make this draft --unique with few changes, and list them
     #[arg(long, value_name = "FILE", requires = "unique", conflicts_with_all = ["size", "tiles", "hexagonal", "difficulty", "unsolvable"])]
     from: Option<PathBuf>,
+    /// One of the puzzles behind `family --hard`; the manual's page on families has their sizes
+    #[arg(long, conflicts_with = "from")]
+    hard: bool,
     /// The file to write [default: standard output]
     #[arg(short, long, value_name = "F")]
     output: Option<PathBuf>,
@@ -69,9 +72,15 @@ impl Generate {
         let (mut setup, supervisor) = (Setup::default(), Supervisor::new(self.limits));
         let Some(file) = self.from else {
             setup.rules = self.rules.0.clone();
-            let job = GenerateJob { kind: self.kind, recipe: self.recipe(), size: self.size };
+            let job = GenerateJob {
+                kind: self.kind,
+                recipe: self.recipe(),
+                size: self.size,
+                hard: self.hard,
+            };
             let session = Session::without_puzzle(setup, supervisor);
-            session.run(move |context| console::save(&output, &context.run(&job)?))?;
+            let text = session.send(job)?;
+            session.run(move |_| console::save(&output, &text))?;
             return Ok(Exit::Done);
         };
         check_output(&output, &[&file])?;

@@ -16,9 +16,8 @@ pub struct Limits {
     pub memory: Option<ByteSize>,
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    time.filter(|time| !time.is_zero()).ok_or("expected a number of seconds above 0, such as 2.5")
+fn seconds(text: &str) -> puzzlesat::Result<Duration> {
+    puzzlesat::Budget::timeout_of(text.parse().unwrap_or(f64::NAN))
 }
 
 /// A bare `K`, `M`, `G` or `T` is a power of 1024, as it is for `ulimit` and Slurm.

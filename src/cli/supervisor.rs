@@ -169,11 +169,7 @@ impl Supervisor {
         let outcome = loop {
             match receiver.recv_timeout(self.pause(held)) {
                 Ok(outcome) => break Some(outcome),
-                Err(RecvTimeoutError::Disconnected) => {
-                    break Some(Err(Error::wrong(
-                        "puzzlesat has a bug; please report it with the input",
-                    )));
-                }
+                Err(RecvTimeoutError::Disconnected) => break Some(Err(Error::bug())),
                 Err(RecvTimeoutError::Timeout) => {}
             }
             held = self.held_bytes();

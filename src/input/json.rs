@@ -8,7 +8,7 @@ use jsonc_parser::tokens::Token;
 use jsonc_parser::{Scanner, ScannerOptions};
 
 use super::Source;
-pub(crate) use super::node::suggest;
+
 use super::node::{Node, Type, Values};
 use crate::{Error, Result};
 

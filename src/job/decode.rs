@@ -37,6 +37,7 @@ fn decode(
     let blank = Report {
         solver: None,
         encoding: Some(header.encoding.clone()),
+        at_most_one: header.at_most_one,
         ..Report::blank(Some(puzzle), &Options::default().conditions(conditions.clone()))
     };
     let because = |status, reason: String| Report { status, reason: Some(reason), ..blank.clone() };

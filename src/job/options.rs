@@ -4,10 +4,10 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::input::json::suggest;
+use crate::input::suggest;
 use crate::puzzle::{AnyChoices, AnyEncoding, AnyPuzzle, EncodingKind, unsupported};
 use crate::sat::{Sat, Solver};
-use crate::{Budget, Conditions, Cost, Error, Locks, Result, engine};
+use crate::{AtMostOne, Budget, Conditions, Cost, Error, Locks, Result, engine};
 
 /// One of the two independent ways to solve a puzzle.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -46,6 +46,8 @@ pub struct Options {
     pub solver: Solver,
     /// Unset, it is the puzzle's first.
     pub encoding: Option<String>,
+    /// Unset, it is pairwise for a few literals, and sequential for more.
+    pub at_most_one: Option<AtMostOne>,
     /// The limits.
     pub budget: Budget,
     /// Whether to [preprocess](crate::puzzle::Puzzle::settle) the puzzle before the engine sees it. On by default.
@@ -67,6 +69,7 @@ impl Default for Options {
             engine: None,
             solver,
             encoding: None,
+            at_most_one: None,
             budget,
             settle: true,
             trusts_solver: false,
@@ -188,6 +191,6 @@ impl Options {
 
     pub(super) fn sat(&self) -> Result<Sat> {
         self.solver.require_present()?;
-        Ok(Sat::new(&self.solver, &self.budget))
+        Ok(Sat::new(&self.solver, &self.budget).with_at_most_one(self.at_most_one))
     }
 }

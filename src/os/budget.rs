@@ -118,6 +118,12 @@ impl Budget {
         }
     }
 
+    /// A timeout as a person gives it.
+    pub fn timeout_of(seconds: f64) -> Result<Duration> {
+        let time = Duration::try_from_secs_f64(seconds).ok().filter(|time| !time.is_zero());
+        time.ok_or_else(|| Error::input("expected a number of seconds above 0, such as 2.5"))
+    }
+
     /// The error of a job that was given `time` and used it up.
     pub fn timed_out(time: Duration) -> Error {
         Error::limit(format_args!("the timeout of {} s was reached", time.as_secs_f64()))

@@ -6,7 +6,8 @@ use crate::sat::{Formula, Lit, Model, Sat};
 use crate::{Cost, Error, Result};
 
 /// The encodings that `--encoding` names.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum EncodingKind {
     /// The best that the puzzle has, by whichever strategy suits the input.

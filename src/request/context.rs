@@ -11,8 +11,8 @@ use serde::{Deserialize, Deserializer, Serialize};
 use crate::job::condition_sources;
 use crate::os::{self, Stopwatch};
 use crate::{
-    Budget, Conditions, Cube, Draw, Engine, Error, Hint, Instance, Kind, Options, Result, Rules,
-    Solution, Source,
+    AtMostOne, Budget, Conditions, Cube, Draw, Engine, Error, Hint, Instance, Kind, Options,
+    Result, Rules, Solution, Source,
 };
 
 /// Something to do with a puzzle.
@@ -129,6 +129,8 @@ pub struct Setup {
     pub solver: Option<String>,
     /// Unset, it is the puzzle's first.
     pub encoding: Option<String>,
+    /// As in [`Options`].
+    pub at_most_one: Option<AtMostOne>,
     /// Whether the engine gets the entire puzzle, without preprocessing.
     pub no_settle: bool,
     /// As in [`Options`].
@@ -255,7 +257,7 @@ impl Context {
     pub fn options(&self) -> Result<Options> {
         if self.setup.engine == Some(Engine::Search) && self.asks_for_sat() {
             return Err(Error::input(
-                "`solver` and `encoding` apply to `engine=sat`, not to search",
+                "`at_most_one`, `solver` and `encoding` apply to `engine=sat`, not to search",
             ));
         }
         self.instance()?;
@@ -268,6 +270,7 @@ impl Context {
         let mut options = Options::default().settle(!no_settle).budget(self.budget.clone());
         options.engine = engine.or(self.asks_for_sat().then_some(Engine::Sat));
         options.encoding.clone_from(encoding);
+        options.at_most_one = self.setup.at_most_one;
         options.trusts_solver = self.setup.trusts_solver;
         if let Some(solver) = solver {
             options.solver = solver.parse()?;
@@ -294,6 +297,7 @@ impl Context {
     }
 
     fn asks_for_sat(&self) -> bool {
-        self.setup.solver.is_some() || self.setup.encoding.is_some()
+        let Setup { solver, encoding, at_most_one, .. } = &self.setup;
+        solver.is_some() || encoding.is_some() || at_most_one.is_some()
     }
 }

@@ -35,6 +35,22 @@ impl Job for OutlineJob {
     }
 }
 
+/// Gives the [names of the formula's variables](crate::Instance::variable_names).
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct NamesJob {
+    /// Which formula.
+    pub export: Export,
+}
+
+impl Job for NamesJob {
+    type Response = Vec<(String, i32)>;
+
+    fn run(&self, context: &Context, _: &mut Events) -> Result<Self::Response> {
+        context.instance()?.variable_names(&context.options_so_far()?, self.export)
+    }
+}
+
 /// [Turns a solver's output](crate::Instance::decode) into a checked result. The puzzle in the
 /// CNF becomes that of the context.
 #[derive(Debug, Serialize, Deserialize)]

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use serde::{Deserialize, Serialize};
 
 use super::context::{Context, Event, Events, Job};
-use crate::{Error, Result, Sampling, Scope, Solution};
+use crate::{Error, Instance, Options, Result, Sampling, Scope, Solution, Value};
 
 /// [Lists](crate::Instance::enumerate) every solution once, as [`Event::Cube`]s, or every
 /// [best route](crate::Instance::best_routes), as [`Event::Route`]s.
@@ -30,6 +30,29 @@ impl Job for EnumerateJob {
             }
         }
         Ok(())
+    }
+}
+
+impl Instance {
+    /// What [`EnumerateJob`] lists, one by one and as JSON: the values of the choices under their
+    /// key, or a whole solution where it is a route or stands for a flow.
+    pub fn listed(
+        &self,
+        options: &Options,
+        scope: Scope,
+    ) -> Result<Box<dyn Iterator<Item = Result<Value>> + Send>> {
+        if self.has_routes() {
+            let routes = self.best_routes_in(options, scope)?.solutions()?;
+            return Ok(Box::new(routes.map(|route| route?.to_value())));
+        }
+        let (instance, names) = (self.clone(), self.choice_names()?);
+        Ok(Box::new(self.solutions(options, scope)?.map(move |values| {
+            if scope.distinct_flow {
+                return instance.setting(&values?);
+            }
+            let values: Value = values?.into_iter().map(|value| names.json(value)).collect();
+            Ok(Value::from_iter([(names.key, values)]))
+        })))
     }
 }
 

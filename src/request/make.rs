@@ -4,16 +4,20 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::context::{Context, Events, Job, LocalPath};
-use crate::{BenchmarkSet, Error, Kind, Recipe, Result, Source};
+use super::context::{Context, Event, Events, Job, LocalPath};
+use crate::{BenchmarkSet, Error, Kind, Recipe, Result, Rules, Source};
 
-/// [Makes](Kind::generate) a puzzle under the setup's rules, and gives its file.
+/// [Makes](Kind::generate) a puzzle under the setup's rules, and gives its file. The puzzle
+/// becomes that of the context.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct GenerateJob {
     /// The kind of puzzle.
     pub kind: Kind,
     /// Numbers joined by `x`, such as `20x10`, in place of the recipe's size.
     pub size: Option<String>,
+    /// Whether to make a puzzle of the [hard set](BenchmarkSet::hard_puzzle).
+    #[serde(default)]
+    pub hard: bool,
     /// Everything else that the puzzle depends on.
     #[serde(flatten)]
     pub recipe: Recipe,
@@ -34,12 +38,26 @@ fn readable(text: String) -> Result<String> {
 impl Job for GenerateJob {
     type Response = String;
 
-    fn run(&self, context: &Context, _: &mut Events) -> Result<String> {
+    fn run(&self, context: &Context, events: &mut Events) -> Result<String> {
         let mut recipe = Recipe { rules: context.setup().rules.clone(), ..self.recipe.clone() };
         if let Some(size) = &self.size {
             recipe.size = parse_size(size)?;
         }
-        readable(self.kind.generate(&recipe, context.budget())?.to_text())
+        if !self.hard {
+            let puzzle = self.kind.generate(&recipe, context.budget())?;
+            return readable(context.adopt(puzzle)?.to_text());
+        }
+        let puzzle =
+            context.adopt(BenchmarkSet::hard_puzzle(self.kind, &recipe, context.budget())?)?;
+        let text = readable(puzzle.to_text())?;
+        let as_read = self.kind.parse(&Source::new("the puzzle", &text), &Rules::new())?.rules();
+        for (name, value) in puzzle.rules().iter() {
+            if as_read.get(name) != Some(value) {
+                let note = format!("the file cannot hold its rule; solve it with `{name}={value}`");
+                _ = events(Event::Note(&note));
+            }
+        }
+        Ok(text)
     }
 }
 

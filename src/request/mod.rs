@@ -33,7 +33,7 @@ mod worker;
 pub use certify::{ArchiveJob, CertifyJob, Claimed, VerifyJob};
 pub use context::{Context, Event, Events, Input, Job, LocalPath, Setup};
 pub use count::{CountJob, FixedJob, IdleJob};
-pub use export::{DecodeJob, OutlineJob};
+pub use export::{DecodeJob, NamesJob, OutlineJob};
 pub use hint::{HintJob, HintsJob};
 pub use list::{EnumerateJob, NthJob, SampleJob};
 pub use make::{FamilyJob, GenerateJob, MakeUniqueJob, Revised};

@@ -7,7 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::context::{Context, Events, Job};
 use crate::base::lock;
-use crate::{Cost, Error, Explanation, Report, Result, Solution, Status, os};
+use crate::{
+    Cost, Engine, Error, Explanation, Instance, Options, Report, Result, Solution, Status, os,
+};
 
 /// [Solves](crate::Instance::solve) the puzzle.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -19,6 +21,8 @@ pub struct SolveJob {
     pub omit_solution: bool,
     /// The highest cost to look at.
     pub bound: Option<Cost>,
+    /// Whether to solve once more, untimed, if that is what it takes to count the conflicts.
+    pub counts_conflicts: bool,
     /// The runs so far. If a limit cuts the runs short, these count.
     #[serde(skip)]
     finished: Mutex<Vec<Report<Solution>>>,
@@ -28,6 +32,22 @@ impl SolveJob {
     /// Reports the median of so many runs.
     pub fn with_runs(runs: u32) -> Self {
         Self { runs, ..Self::default() }
+    }
+
+    /// varisat takes the same steps on every run, so the count of one more holds for them all.
+    fn count_conflicts(&self, instance: &Instance, options: Options) -> Result<()> {
+        let Some(counting) =
+            options.solver.counting_conflicts().filter(|_| options.engine != Some(Engine::Search))
+        else {
+            return Ok(());
+        };
+        let report = instance.find(&options.solver(counting))?;
+        if report.status != Status::Unknown {
+            for run in lock(&self.finished).iter_mut() {
+                run.stats.conflicts = Some(report.stats.conflicts.unwrap_or(0));
+            }
+        }
+        Ok(())
     }
 
     /// The first run, with the statistics of the median one. It keeps its own peak of memory, which
@@ -64,6 +84,9 @@ impl Job for SolveJob {
             options.budget.check()?;
             instance = context.parse()?;
             context.take_warnings();
+        }
+        if self.counts_conflicts {
+            self.count_conflicts(&instance, options)?;
         }
         self.median().ok_or_else(|| Error::limit("the caller has stopped waiting"))
     }

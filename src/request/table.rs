@@ -63,6 +63,7 @@ jobs! {
     Hints: hint::HintsJob,
     Export: Export,
     Outline: export::OutlineJob,
+    Names: export::NamesJob,
     Decode: export::DecodeJob,
     Certify: certify::CertifyJob,
     Archive: certify::ArchiveJob,

@@ -15,7 +15,7 @@ use itertools::Itertools;
 use super::facts::{Prefix, Run, SolutionMap};
 use super::lit::{Lit, MAX_VARIABLES};
 use crate::input::text_stream;
-use crate::{Cost, Error, Result, Rules};
+use crate::{AtMostOne, Cost, Error, Result, Rules};
 
 const FORMAT: u32 = 1;
 /// How much of a line is read before the file has shown itself to be ours.
@@ -89,6 +89,7 @@ pub(crate) struct Header {
     pub puzzle: String,
     pub rules: Rules,
     pub encoding: String,
+    pub at_most_one: Option<AtMostOne>,
     pub bound: Option<Cost>,
     /// How many solutions a twin blocks, in decimal.
     pub blocked: Option<String>,
@@ -145,6 +146,9 @@ impl Header {
             writeln!(out, "c rule {name} {value}")?;
         }
         writeln!(out, "c encoding {}", self.encoding)?;
+        if let Some(name) = self.at_most_one {
+            writeln!(out, "c at_most_one {name}")?;
+        }
         if let Some(bound) = self.bound {
             writeln!(out, "c bound {bound}")?;
         }
@@ -258,6 +262,7 @@ impl HeaderReader {
         match key {
             "kind" => header.puzzle = value.to_owned(),
             "encoding" => header.encoding = value.to_owned(),
+            "at_most_one" => header.at_most_one = value.parse().ok(),
             "bound" => header.bound = Some(value.parse().ok()?),
             "blocked" => header.blocked.get_or_insert_default().extend(value.split_whitespace()),
             "text" => header.text.push_str(&serde_json::from_str::<String>(value).ok()?),

@@ -17,7 +17,7 @@ use super::solver::Backend;
 use super::workload::{Size, Workload};
 use super::{Estimate, Facts, Lit, Model, dimacs};
 use crate::os::Stopwatch;
-use crate::{Budget, Error, Result};
+use crate::{AtMostOne, Budget, Error, Result};
 
 const LITERALS_BETWEEN_CHECKS: u64 = 1 << 15;
 
@@ -45,6 +45,8 @@ pub struct Formula<'a> {
     pub(crate) families: Vec<FamilyNote>,
     pub(crate) map: SolutionMap,
     pub(crate) choices: Vec<Vec<Lit>>,
+    /// Unset, the number of literals decides.
+    pub(crate) at_most_one: Option<AtMostOne>,
 }
 
 impl<'a> Formula<'a> {
@@ -61,6 +63,7 @@ impl<'a> Formula<'a> {
             families: Vec::new(),
             map: SolutionMap::default(),
             choices: Vec::new(),
+            at_most_one: None,
         }
     }
 

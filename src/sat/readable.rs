@@ -110,6 +110,14 @@ impl Transcript {
         Outline { bound, families, groups: groups.collect() }
     }
 
+    /// Each variable's name, with the literal that is true when the name holds.
+    pub fn variable_names(&self) -> impl Iterator<Item = (&str, i32)> {
+        (1..=self.names.len() as i32).map(|variable| {
+            let named = self.names.of(Lit::from_dimacs(variable));
+            (named.name, if named.holds { variable } else { -variable })
+        })
+    }
+
     /// Writes each group, and then the name that goes with each variable's number.
     pub fn write(&self, out: &mut dyn Write, budget: &Budget) -> io::Result<()> {
         const LINES_BETWEEN_CHECKS: u64 = 1 << 12;

@@ -15,7 +15,7 @@ pub(crate) struct Size {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Effort {
     pub conflicts: u64,
-    pub decisions: u64,
+    pub decisions: Option<u64>,
 }
 
 impl Add for Effort {
@@ -25,7 +25,11 @@ impl Add for Effort {
     fn add(self, other: Self) -> Self {
         Self {
             conflicts: self.conflicts.saturating_add(other.conflicts),
-            decisions: self.decisions.saturating_add(other.decisions),
+            decisions: self
+                .decisions
+                .into_iter()
+                .chain(other.decisions)
+                .reduce(u64::saturating_add),
         }
     }
 }

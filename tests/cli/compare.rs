@@ -113,7 +113,7 @@ fn rows_name_their_strategy_and_a_puzzle_without_slices_has_no_row_for_them() {
     let released = "file,puzzle,engine,solver,encoding,status,cost,failure,agrees,ratio,seconds,\
         encode_seconds,solve_seconds,peak_bytes,variables,clauses,states,conflicts";
     let lines: Vec<_> = csv.lines().collect();
-    assert_eq!(lines[0], format!("{released},strategy,decisions,size,rules"));
+    assert_eq!(lines[0], format!("{released},strategy,decisions,size,rules,at_most_one"));
     let cells: Vec<_> = lines[2].split(',').collect();
     assert_eq!([cells[18], cells[20], cells[21]], ["slices", "12", "max_run=3 min_run=1"]);
 }

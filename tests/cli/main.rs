@@ -10,6 +10,7 @@ mod conditions;
 mod designing;
 mod dimacs;
 mod documents;
+mod experiments;
 #[cfg(unix)]
 mod external;
 mod guesses;

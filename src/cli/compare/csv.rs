@@ -3,34 +3,6 @@
 use puzzlesat::compare::Row;
 use puzzlesat::{Error, Result, Value, plain};
 
-use super::table;
-
-/// Each is a field of a row's JSON, or of its `stats`. Scripts count columns, so new ones go last.
-const COLUMNS: [&str; 22] = [
-    "file",
-    "puzzle",
-    "engine",
-    "solver",
-    "encoding",
-    "status",
-    "cost",
-    "failure",
-    "agrees",
-    "ratio",
-    "seconds",
-    "encode_seconds",
-    "solve_seconds",
-    "peak_bytes",
-    "variables",
-    "clauses",
-    "states",
-    "conflicts",
-    "strategy",
-    "decisions",
-    "size",
-    "rules",
-];
-
 /// The words that an English spreadsheet knows in a date, whole or cut to three letters or more.
 const DATE_WORDS: &str = "january february march april may june july august september october \
     november december monday tuesday wednesday thursday friday saturday sunday";
@@ -60,11 +32,10 @@ pub fn text(rows: &[Row]) -> Result<String> {
     let failed = |cause: ::csv::Error| Error::writing("CSV", &cause.into());
     let mut bytes = Vec::new();
     let mut writer = ::csv::Writer::from_writer(&mut bytes);
-    writer.write_record(COLUMNS).map_err(failed)?;
+    writer.write_record(Row::COLUMNS).map_err(failed)?;
     for row in rows {
-        let mut fields = row.fields();
-        fields["rules"] = table::rules(row).into();
-        let cells = COLUMNS.map(|key| match fields.get(key).unwrap_or(&fields["stats"][key]) {
+        let columns = row.columns();
+        let cells = columns.values().map(|cell| match cell {
             Value::Null => String::new(),
             Value::String(text) => as_text(text),
             other => other.to_string(),

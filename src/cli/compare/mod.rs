@@ -16,14 +16,12 @@ use itertools::Itertools;
 use puzzlesat::compare::{self, Comparison, Row};
 use puzzlesat::request::Task;
 use puzzlesat::scratch::check_output;
-use puzzlesat::{Budget, EncodingKind, Engine, Kind, Result, Solver, plain};
+use puzzlesat::{AtMostOne, Budget, EncodingKind, Engine, Kind, Result, Solver, plain};
 
-use super::arguments::{Limits, RuleFlags, Where, engine_parser, kind_parser};
+use super::arguments::{Limits, RuleFlags, Where, at_most_one_parser, engine_parser, kind_parser};
 use super::supervisor::Supervisor;
 use super::{Exit, console, worker};
 use plot::{By, Plot};
-
-const DEFAULT_TIMEOUT: Duration = Duration::from_secs(300);
 
 /// Run puzzles on both engines, check that they agree, and tabulate time and memory
 ///
@@ -54,6 +52,9 @@ pub struct Compare {
     /// An encoding to run; may be repeated [default: tuned]
     #[arg(long, value_name = "NAME", value_parser = encoding_parser())]
     encoding: Vec<EncodingKind>,
+    /// An encoding of "at most one" to run; may be repeated
+    #[arg(long, value_name = "NAME", value_parser = at_most_one_parser())]
+    at_most_one: Vec<AtMostOne>,
     /// Preprocess a maze first, as `solve` does; the engines then get only what that leaves
     #[arg(long, overrides_with = "no_settle")]
     settle: bool,
@@ -105,6 +106,7 @@ impl Compare {
         let mut comparison = Comparison::new(worker::command_line("compare")?);
         comparison.engines.clone_from(&self.engine);
         comparison.solvers.clone_from(&self.solver);
+        comparison.at_most_one.clone_from(&self.at_most_one);
         comparison.encodings.clone_from(&self.encoding);
         (comparison.kind, comparison.rules) = (self.kind, self.rules.0.clone());
         comparison.conditions.clone_from(&self.conditions.conditions);
@@ -112,7 +114,7 @@ impl Compare {
         comparison.locks = self.conditions.lock.join(",");
         comparison.settle = self.settle;
         (comparison.runs, comparison.keep_solutions) = (self.runs, self.json);
-        comparison.timeout = self.limits.timeout.unwrap_or(DEFAULT_TIMEOUT);
+        comparison.timeout = self.limits.timeout.unwrap_or(Comparison::USUAL_TIMEOUT);
         comparison.budget = budget.clone();
         Ok(comparison)
     }

@@ -28,7 +28,7 @@ const COLUMNS: [Column; 17] = [
     ("decisions", Right, |row| finished(row)?.decisions.map(grouped)),
     ("states", Right, |row| finished(row)?.states.map(grouped)),
     ("× search", Right, |row| row.ratio.map(ratio)),
-    ("rules", Left, rules),
+    ("rules", Left, Row::rules),
 ];
 
 fn finished(row: &Row) -> Option<&Stats> {
@@ -45,12 +45,6 @@ fn answer(row: &Row) -> String {
 
 fn ratio(ratio: f64) -> String {
     if ratio < 0.1 { format!("1/{}", three_digits(1.0 / ratio)) } else { three_digits(ratio) }
-}
-
-/// `max_run=3 min_run=1`
-pub fn rules(row: &Row) -> Option<String> {
-    let rules = row.report.rules.texts().map(|(name, value)| format!("{name}={value}")).join(" ");
-    (!rules.is_empty()).then_some(rules)
 }
 
 /// A column that no row has a value for is left out.

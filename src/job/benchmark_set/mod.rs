@@ -10,8 +10,9 @@ use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 
 use self::folder::Folder;
-use super::Kind;
-use crate::{Budget, Result};
+use super::{Instance, Kind};
+use crate::puzzle::unsupported;
+use crate::{Budget, Recipe, Result};
 
 /// Puzzles in rising sizes, as satisfiable and unsatisfiable CNFs. The default is the whole
 /// standard set, and the same set always has the same bytes.
@@ -47,6 +48,12 @@ impl BenchmarkSet {
             }
         }
         folder.finish(Self::TABLE)
+    }
+
+    /// A puzzle like those of the hard set. The same size and seed give that of one of its files.
+    pub fn hard_puzzle(kind: Kind, recipe: &Recipe, budget: &Budget) -> Result<Instance> {
+        let series = hard::SERIES.iter().find(|series| series.kind == kind.name());
+        series.ok_or_else(|| unsupported(kind.name(), "hard family"))?.generate(recipe, budget)
     }
 
     fn takes(&self, name: &str) -> bool {

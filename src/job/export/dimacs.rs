@@ -40,6 +40,7 @@ impl Question {
             puzzle: puzzle.kind().to_owned(),
             rules: puzzle.rules(),
             encoding: options.encoding_name(puzzle).to_owned(),
+            at_most_one: self.at_most_one,
             bound: self.bound,
             blocked: exported.blocked.as_ref().map(BigUint::to_string),
             text: puzzle.to_text(),

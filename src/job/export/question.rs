@@ -8,7 +8,7 @@ use crate::job::{Instance, Options, Status};
 use crate::puzzle::{AnyEncoding, AnyPuzzle, EncodingKind, Purpose, Request, Residual, atoms_of};
 use crate::sat::dimacs::Projection;
 use crate::sat::{Formula, Lit};
-use crate::{Conditions, Cost, Cube, Error, Result};
+use crate::{AtMostOne, Conditions, Cost, Cube, Error, Result};
 
 /// Past this, blocking every solution gives a file of nothing else.
 const MAX_BLOCKED_CUBES: usize = 100_000;
@@ -29,7 +29,10 @@ pub(in crate::job) struct Question {
     pub residual: Residual,
     /// As in [`Export`].
     pub is_pinned: bool,
+    /// As in [`Export`].
+    pub exact: bool,
     pub purpose: Purpose,
+    pub at_most_one: Option<AtMostOne>,
 }
 
 impl Question {
@@ -37,8 +40,15 @@ impl Question {
         let question = Self::of_puzzle(instance, options, export)?;
         let projection = export.projection;
         let purpose = if projection.is_some() { Purpose::Count } else { Purpose::Solve };
-        Self { is_pinned: export.is_pinned, projection, purpose, ..question }
-            .under(&*instance.puzzle, &options.conditions)
+        Self {
+            is_pinned: export.is_pinned,
+            projection,
+            purpose,
+            at_most_one: options.at_most_one,
+            exact: export.exact,
+            ..question
+        }
+        .under(&*instance.puzzle, &options.conditions)
     }
 
     /// The same question about the solutions that meet `conditions`.
@@ -52,7 +62,7 @@ impl Question {
 
     /// Whether the variables must mean just what their names say.
     pub(super) fn is_exact(&self) -> bool {
-        self.projection.is_some() || !self.conditions.is_empty()
+        self.exact || self.projection.is_some() || !self.conditions.is_empty()
     }
 
     fn of_puzzle(instance: &Instance, options: &Options, export: Export) -> Result<Self> {
@@ -104,6 +114,7 @@ impl Question {
     /// Writes the clauses of the CNF.
     pub fn encode(&self, encoding: &mut AnyEncoding, formula: &mut Formula) -> Result<()> {
         let (bound, exact) = (self.bound.unwrap_or(0), self.is_exact());
+        formula.at_most_one = self.at_most_one;
         encoding.encode(
             formula,
             &Request { bound, exact, purpose: self.purpose, ..Request::default() },
@@ -126,6 +137,7 @@ impl Question {
         if self.format == ExportFormat::Cnf {
             return self.encode(encoding, formula).map(|()| Vec::new());
         }
+        formula.at_most_one = self.at_most_one;
         let prices = encoding.encode_with_prices(formula, self.bound.unwrap_or(0))?;
         self.residual.encode(encoding, formula)?;
         let soft = soften(formula, prices);

@@ -15,7 +15,7 @@ use crate::{Error, Result};
 pub(super) struct Readable {
     pub outline: Outline,
     exported: Exported,
-    transcript: Transcript,
+    pub transcript: Transcript,
 }
 
 impl Readable {

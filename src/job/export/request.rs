@@ -38,6 +38,9 @@ pub struct Export {
     pub twin: bool,
     /// Whether and how to list the variables whose projected models are the solutions.
     pub projection: Option<Projection>,
+    /// Whether the variables must mean just what their names say, even without a projection or
+    /// conditions, so that further clauses work.
+    pub exact: bool,
     /// CNF or WCNF.
     pub format: ExportFormat,
     /// Whether to write the formula for people, with names and by rule, and not for a solver.

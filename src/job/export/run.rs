@@ -6,6 +6,7 @@ use super::question::Question;
 use super::readable::Readable;
 use super::request::{Export, Exported};
 use crate::job::{Instance, Options, conditions};
+use crate::puzzle::{AnyEncoding, EncodingKind};
 use crate::sat::readable::Outline;
 use crate::{Error, Result};
 
@@ -31,10 +32,7 @@ impl Instance {
         options.budget.begin("encoding");
         let puzzle = &*self.puzzle;
         let options = &conditions::spell_locks(puzzle, options)?;
-        let mut encoding = match what.projection {
-            Some(_) => options.exact_encoder(puzzle)?,
-            None => options.encoder(puzzle)?,
-        };
+        let mut encoding = self.encoder_for(options, what)?;
         let question = Question::new(self, options, what)?;
         if !what.readable {
             return question.write(puzzle, &mut *encoding, options, &mut out);
@@ -51,11 +49,29 @@ impl Instance {
         what: Export,
         most_per_group: usize,
     ) -> Result<Outline> {
+        Ok(self.readable(options, what, most_per_group)?.outline)
+    }
+
+    /// The name of each variable of that formula, with the literal that is true when it holds.
+    pub fn variable_names(&self, options: &Options, what: Export) -> Result<Vec<(String, i32)>> {
+        let readable = self.readable(options, what, 0)?;
+        Ok(readable.transcript.variable_names().map(|(name, lit)| (name.into(), lit)).collect())
+    }
+
+    fn encoder_for(&self, options: &Options, what: Export) -> Result<Box<AnyEncoding<'_>>> {
+        // The variables of a textbook encoding mean what they say as it is.
+        let is_textbook = options.encoding_name(&*self.puzzle) == EncodingKind::Textbook.name();
+        if what.exact && !is_textbook || what.projection.is_some() {
+            return options.exact_encoder(&*self.puzzle);
+        }
+        options.encoder(&*self.puzzle)
+    }
+
+    fn readable(&self, options: &Options, what: Export, most_per_group: usize) -> Result<Readable> {
         options.budget.begin("encoding");
         let options = &conditions::spell_locks(&*self.puzzle, options)?;
-        let mut encoding = options.encoder(&*self.puzzle)?;
+        let mut encoding = self.encoder_for(options, what)?;
         let question = Question::new(self, options, what)?;
-        let first = (most_per_group, most_per_group);
-        Ok(Readable::new(&question, &mut *encoding, options, first)?.outline)
+        Readable::new(&question, &mut *encoding, options, (most_per_group, most_per_group))
     }
 }

@@ -11,7 +11,7 @@ use serde_json::Value;
 pub use self::stats::Stats;
 use super::{Engine, Instance, Options};
 use crate::puzzle::{AnyPuzzle, Explanation, ProvedBy, Solution};
-use crate::{Cause, Cost, Error, Locks, Rules, Strategy};
+use crate::{AtMostOne, Cause, Cost, Error, Locks, Rules, Strategy};
 
 pub(super) const FORMAT: u32 = 1;
 
@@ -90,6 +90,9 @@ pub struct Report<S = Value> {
     /// The encoding, where one was used.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub encoding: Option<String>,
+    /// The encoding of "at most one", where one was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub at_most_one: Option<AtMostOne>,
     /// How the SAT engine worked.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub strategy: Option<Strategy>,
@@ -130,6 +133,7 @@ impl<S> Report<S> {
             engine: options.engine.unwrap_or_default(),
             solver: by_sat.then(|| options.solver.to_string()),
             encoding: encoding.or(options.encoding.clone()).filter(|_| by_sat),
+            at_most_one: options.at_most_one.filter(|_| by_sat),
             strategy: None,
             stats: Stats::default(),
         }
@@ -181,6 +185,7 @@ impl<S> Report<S> {
             engine: self.engine,
             solver: self.solver,
             encoding: self.encoding,
+            at_most_one: self.at_most_one,
             strategy: self.strategy,
             stats: self.stats,
         })

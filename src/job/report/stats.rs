@@ -81,7 +81,7 @@ impl Stats {
             formulas: Some(workload.formulas),
             solver_calls: Some(workload.calls),
             conflicts: workload.effort.map(|effort| effort.conflicts),
-            decisions: workload.effort.map(|effort| effort.decisions),
+            decisions: workload.effort.and_then(|effort| effort.decisions),
             windows: Some(workload.windows).filter(|&windows| windows > 0),
             estimated_bytes: Some(workload.estimated_bytes),
             ..Self::default()

@@ -5,7 +5,8 @@ use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::time::Duration;
 
-use itertools::Itertools;
+use itertools::{Itertools, iproduct};
+use serde::Deserialize;
 
 use super::row::{self, Contender, Findings, Row};
 use crate::os::{self, InputFile};
@@ -13,7 +14,7 @@ use crate::request::context::Setup;
 use crate::request::solve::SolveJob;
 use crate::request::table::{AnyJob, JobRequest};
 use crate::request::worker::Worker;
-use crate::{Budget, EncodingKind, Engine, Error, Kind, Result, Rules, Solver, Source};
+use crate::{AtMostOne, Budget, EncodingKind, Engine, Error, Kind, Result, Rules, Solver, Source};
 
 /// How long a row that is asked to end may take to say what it knows.
 const GRACE: Duration = Duration::from_millis(700);
@@ -29,7 +30,8 @@ const GRACE: Duration = Duration::from_millis(700);
 /// assert!(faults(&rows).is_empty());
 /// # Ok::<(), puzzlesat::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default = "Comparison::without_worker", deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Comparison {
     /// Both, if empty.
@@ -38,11 +40,14 @@ pub struct Comparison {
     pub solvers: Vec<Solver>,
     /// The default, if empty. A puzzle without slices has no rows for them.
     pub encodings: Vec<EncodingKind>,
+    /// The default, if empty.
+    pub at_most_one: Vec<AtMostOne>,
     /// Unset, each file's content tells.
     pub kind: Option<Kind>,
     /// Each file takes those that apply to it.
     pub rules: Rules,
     /// As in [`Setup`]. They must fit every file.
+    #[serde(rename = "where")]
     pub conditions: Vec<String>,
     /// As in [`Setup`].
     pub condition_files: Vec<(String, String)>,
@@ -59,7 +64,9 @@ pub struct Comparison {
     /// a moment later.
     pub timeout: Duration,
     /// It cancels the run. Its memory is for this process and a row's together.
+    #[serde(skip)]
     pub budget: Budget,
+    #[serde(skip)]
     worker: Vec<OsString>,
 }
 
@@ -82,12 +89,26 @@ impl Compared {
 }
 
 impl Comparison {
+    /// The time that a program gives each row unless its user says otherwise.
+    pub const USUAL_TIMEOUT: Duration = Duration::from_secs(300);
+
     /// `worker` is the command line of a row's process, without the [`Task`](super::Task) that follows it.
     pub fn new(worker: impl IntoIterator<Item: Into<OsString>>) -> Self {
+        Self::without_worker().with_worker(worker)
+    }
+
+    /// The same comparison with another command line for its rows, as one from JSON needs.
+    #[must_use]
+    pub fn with_worker(self, worker: impl IntoIterator<Item: Into<OsString>>) -> Self {
+        Self { worker: worker.into_iter().map(Into::into).collect(), ..self }
+    }
+
+    fn without_worker() -> Self {
         Self {
             engines: Vec::new(),
             solvers: Vec::new(),
             encodings: Vec::new(),
+            at_most_one: Vec::new(),
             kind: None,
             rules: Rules::new(),
             conditions: Vec::new(),
@@ -98,7 +119,7 @@ impl Comparison {
             keep_solutions: false,
             timeout: Duration::MAX,
             budget: Budget::default(),
-            worker: worker.into_iter().map(Into::into).collect(),
+            worker: Vec::new(),
         }
     }
 
@@ -108,16 +129,22 @@ impl Comparison {
             if given.is_empty() { vec![T::default()] } else { given.to_vec() }
         }
         let runs = |engine| self.engines.is_empty() || self.engines.contains(&engine);
-        if !runs(Engine::Sat) && self.solvers.len() + self.encodings.len() > 0 {
+        if !runs(Engine::Sat)
+            && self.solvers.len() + self.encodings.len() + self.at_most_one.len() > 0
+        {
             return Err(Error::input(
-                "`solver` and `encoding` apply to `engine=sat`, not to search",
+                "`at_most_one`, `solver` and `encoding` apply to `engine=sat`, not to search",
             ));
         }
-        let pairs =
-            or_default(&self.encodings).into_iter().cartesian_product(or_default(&self.solvers));
-        let by_sat = pairs
-            .filter(|_| runs(Engine::Sat))
-            .map(|(encoding, solver)| Contender::Sat { solver: solver.to_string(), encoding });
+        let at_most_one = self.at_most_one.iter().copied().map(Some).collect_vec();
+        let ways = iproduct!(
+            or_default(&self.encodings),
+            or_default(&at_most_one),
+            or_default(&self.solvers)
+        );
+        let by_sat = ways.filter(|_| runs(Engine::Sat)).map(|(encoding, at_most_one, solver)| {
+            Contender::Sat { solver: solver.to_string(), encoding, at_most_one }
+        });
         Ok(by_sat.chain(runs(Engine::Search).then_some(Contender::Search)).unique().collect())
     }
 
@@ -181,6 +208,7 @@ impl Comparison {
             ..contender.setup()
         };
         let mut job = SolveJob::with_runs(self.runs);
+        job.counts_conflicts = true;
         job.omit_solution = !self.keep_solutions;
         JobRequest { job: AnyJob::Solve(job), text: None, setup }
     }

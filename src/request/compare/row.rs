@@ -9,8 +9,8 @@ use serde_json::json;
 use crate::request::context::{Context, Input, Setup};
 use crate::request::worker::Message;
 use crate::{
-    Budget, Cause, EncodingKind, Engine, Error, ErrorKind, Report, Result, Rules, Solution, Stats,
-    Value, plain,
+    AtMostOne, Budget, Cause, EncodingKind, Engine, Error, ErrorKind, Report, Result, Rules,
+    Solution, Stats, Value, plain,
 };
 
 /// A way to solve.
@@ -24,6 +24,8 @@ pub enum Contender {
         solver: String,
         /// The encoding.
         encoding: EncodingKind,
+        /// The encoding of "at most one", if one is asked for.
+        at_most_one: Option<AtMostOne>,
     },
     /// The search engine.
     Search,
@@ -33,7 +35,8 @@ impl Contender {
     /// A setup that has this way to solve.
     pub(super) fn setup(&self) -> Setup {
         match self {
-            Self::Sat { solver, encoding } => Setup {
+            Self::Sat { solver, encoding, at_most_one } => Setup {
+                at_most_one: *at_most_one,
                 solver: Some(solver.clone()),
                 encoding: Some(encoding.name().into()),
                 ..Setup::default()
@@ -50,7 +53,10 @@ impl Contender {
 impl fmt::Display for Contender {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Sat { solver, encoding } => write!(f, "{} {}", plain(solver), encoding.name()),
+            Self::Sat { solver, encoding, at_most_one } => {
+                write!(f, "{} {}", plain(solver), encoding.name())?;
+                at_most_one.map_or(Ok(()), |name| write!(f, " {name}"))
+            }
             Self::Search => f.write_str("search"),
         }
     }
@@ -116,6 +122,33 @@ pub struct Row {
 }
 
 impl Row {
+    /// The names of a row's [columns](Self::columns). Scripts count them, so new ones go last.
+    pub const COLUMNS: [&str; 23] = [
+        "file",
+        "puzzle",
+        "engine",
+        "solver",
+        "encoding",
+        "status",
+        "cost",
+        "failure",
+        "agrees",
+        "ratio",
+        "seconds",
+        "encode_seconds",
+        "solve_seconds",
+        "peak_bytes",
+        "variables",
+        "clauses",
+        "states",
+        "conflicts",
+        "strategy",
+        "decisions",
+        "size",
+        "rules",
+        "at_most_one",
+    ];
+
     pub(super) fn new(file: String, contender: Contender, findings: Findings) -> Result<Self> {
         let Findings { kind, rules, size, report, failure, .. } = findings;
         let mut report = match report.filter(|_| rules.is_some()) {
@@ -169,6 +202,21 @@ impl Row {
             .filter(|(_, value)| !value.is_null())
             .map(|(key, value)| (key, value.clone()))
             .collect()
+    }
+
+    /// The row as a flat record, for a spreadsheet or a data frame. An empty cell is null.
+    pub fn columns(&self) -> serde_json::Map<String, Value> {
+        let mut fields = self.fields();
+        fields["rules"] = self.rules().into();
+        let cell = |name: &str| fields.get(name).unwrap_or(&fields["stats"][name]).clone();
+        Self::COLUMNS.into_iter().map(|name| (name.to_owned(), cell(name))).collect()
+    }
+
+    /// The rules in force, if there are any, such as `max_run=3 min_run=1`.
+    pub fn rules(&self) -> Option<String> {
+        let rules =
+            self.report.rules.texts().map(|(name, value)| format!("{name}={value}")).join(" ");
+        (!rules.is_empty()).then_some(rules)
     }
 
     /// What `compare --json` prints for the row.

@@ -23,34 +23,6 @@ impl Formula<'_> {
         self.clause(premises.into_iter().map(|lit| !lit).chain(conclusions));
     }
 
-    /// At most one of `lits` is true: pairwise for a few, else by the sequential counter of Sinz,
-    /// "Towards an Optimal CNF Encoding of Boolean Cardinality Constraints" (2005).
-    pub fn at_most_one(&mut self, lits: &[Lit]) {
-        const MOST_FOR_PAIRWISE: usize = 6;
-        let lits = lits.iter().copied().filter(|&lit| lit != Lit::FALSE).collect_vec();
-        if lits.len() <= MOST_FOR_PAIRWISE {
-            for (index, &a) in lits.iter().enumerate() {
-                lits[..index].iter().for_each(|&b| self.clause([!b, !a]));
-            }
-            return;
-        }
-        let auxiliary = self.auxiliary();
-        let any = self.family("any[first .. last]", "one of these, in the order made, is true");
-        let mut seen = lits[0];
-        for (index, &lit) in lits.iter().enumerate().skip(1) {
-            self.clause([!seen, !lit]);
-            if index + 1 < lits.len() {
-                let next = self.variable(auxiliary);
-                if self.is_naming() {
-                    self.name(next, any, format_args!("{}", self.span(&lits[..=index])));
-                }
-                self.implies([seen], [next]);
-                self.implies([lit], [next]);
-                seen = next;
-            }
-        }
-    }
-
     /// Exactly one of `lits` is true.
     pub fn exactly_one(&mut self, lits: &[Lit]) {
         self.clause(lits.iter().copied());

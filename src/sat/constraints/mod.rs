@@ -1,6 +1,7 @@
 //! Constraints that any encoder can use.
 
 mod acyclic;
+mod at_most_one;
 mod binary;
 mod conditions;
 mod gates;

@@ -86,6 +86,6 @@ impl Backend for Cadical {
 
     fn effort(&self) -> Option<Effort> {
         let count = |name| u64::try_from(self.solver.get_statistic_value(name)).ok();
-        Some(Effort { conflicts: count("conflicts")?, decisions: count("decisions")? })
+        Some(Effort { conflicts: count("conflicts")?, decisions: count("decisions") })
     }
 }

@@ -5,12 +5,14 @@ use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 
+use serde::{Deserialize, Deserializer, de};
+
 #[cfg(feature = "cadical")]
 use super::cadical;
 use super::{Backend, external, varisat};
 use crate::sat::Formula;
 use crate::sat::workload::Workload;
-use crate::{Budget, Error, Result};
+use crate::{AtMostOne, Budget, Error, Result};
 
 /// A SAT solver, parsed from what `--solver` takes: `varisat` (the default), `cadical`, the name
 /// or path of a program, or a command line with `{cnf}` and perhaps `{out}` in it.
@@ -27,6 +29,8 @@ pub struct Solver(Choice);
 enum Choice {
     #[default]
     Varisat,
+    /// varisat with its conflicts counted, which slows it down.
+    CountingVarisat,
     #[cfg(feature = "cadical")]
     Cadical,
     External(external::Program),
@@ -45,10 +49,16 @@ impl FromStr for Solver {
     }
 }
 
+impl<'de> Deserialize<'de> for Solver {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(de::Error::custom)
+    }
+}
+
 impl fmt::Display for Solver {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match &self.0 {
-            Choice::Varisat => "varisat",
+            Choice::Varisat | Choice::CountingVarisat => "varisat",
             #[cfg(feature = "cadical")]
             Choice::Cadical => "cadical",
             Choice::External(program) => program.as_typed(),
@@ -57,6 +67,11 @@ impl fmt::Display for Solver {
 }
 
 impl Solver {
+    /// For a solver that counts its conflicts only at a price in speed: the same one, counting.
+    pub(crate) fn counting_conflicts(&self) -> Option<Self> {
+        matches!(self.0, Choice::Varisat).then_some(Self(Choice::CountingVarisat))
+    }
+
     /// The solver that works when this one is [asked for a proof](Sat::formula_with_proof).
     pub(crate) fn proof_writer(&self) -> Self {
         match &self.0 {
@@ -79,12 +94,19 @@ pub struct Sat {
     solver: Solver,
     budget: Budget,
     workload: Cell<Workload>,
+    at_most_one: Option<AtMostOne>,
 }
 
 impl Sat {
     /// Hands out formulas for `solver`.
     pub fn new(solver: &Solver, budget: &Budget) -> Self {
-        Self { solver: solver.clone(), budget: budget.clone(), workload: Cell::default() }
+        let (solver, budget) = (solver.clone(), budget.clone());
+        Self { solver, budget, workload: Cell::default(), at_most_one: None }
+    }
+
+    /// The same source, with this encoding of "at most one" in its formulas.
+    pub(crate) fn with_at_most_one(self, at_most_one: Option<AtMostOne>) -> Self {
+        Self { at_most_one, ..self }
     }
 
     /// An empty formula with a fresh solver behind it.
@@ -115,9 +137,14 @@ impl Sat {
             Choice::External(program) if proof.is_none() || program.writes_proofs() => {
                 Box::new(external::External::new(program, budget, proof))
             }
-            _ => Box::new(varisat::Varisat::new(budget, proof, conflicts)?),
+            solver => {
+                let counts = matches!(solver, Choice::CountingVarisat);
+                Box::new(varisat::Varisat::new(budget, proof, conflicts, counts)?)
+            }
         };
-        Ok(Formula::solving(backend, &self.workload, budget))
+        let mut formula = Formula::solving(backend, &self.workload, budget);
+        formula.at_most_one = self.at_most_one;
+        Ok(formula)
     }
 
     /// The job's limits.

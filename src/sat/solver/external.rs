@@ -302,7 +302,7 @@ fn effort(lines: impl Iterator<Item = String>) -> Option<Effort> {
     for (thread, name, value) in lines.filter_map(|line| counter(&line)) {
         match &*name {
             "conflicts" => threads.entry(thread).or_default().conflicts = value,
-            "decisions" | "choices" => threads.entry(thread).or_default().decisions = value,
+            "decisions" | "choices" => threads.entry(thread).or_default().decisions = Some(value),
             // CaDiCaL and Z3 leave out the counters that are 0, but always print these.
             "propagations" | "mk-var" => _ = threads.entry(thread).or_default(),
             _ => {}
@@ -329,7 +329,7 @@ mod tests {
         ] {
             let effort = super::effort(printed.lines().map(String::from));
             assert_eq!(
-                effort.map(|effort| (effort.conflicts, effort.decisions)),
+                effort.map(|effort| (effort.conflicts, effort.decisions.unwrap_or(0))),
                 expected,
                 "{printed}"
             );

@@ -8,7 +8,6 @@ use svg::node::element::{Group, Polyline, Rectangle, Text};
 use svg::{Document, Node};
 
 use super::parts::{FONT, LINE_HEIGHT, Legend, LogAxis, MARGIN, grid_line};
-use crate::cli::compare::table;
 use crate::cli::console;
 
 const LEFT: f64 = 96.0;
@@ -64,7 +63,7 @@ impl<'a> Panel<'a> {
     }
 
     fn draw(&self, picture: &mut Group) {
-        let rules = self.points.iter().map(|point| table::rules(point.1)).all_equal_value();
+        let rules = self.points.iter().map(|point| point.1.rules()).all_equal_value();
         let puzzle = &self.points[0].1.report.puzzle;
         let heading = [Some(puzzle.clone()), rules.ok().flatten()].into_iter().flatten().join(", ");
         picture
