@@ -13,6 +13,7 @@ import counting
 import designing
 import estimates
 import exports
+import from_python
 import large_mazes
 import maxsat
 import solvers
@@ -33,6 +34,7 @@ SECTIONS = {
     "cards": cards,
     "counting": counting,
     "designing": designing,
+    "python": from_python,
     "solvers": solvers,
 }
 
