@@ -1,7 +1,8 @@
 //! Turns puzzles into SAT, solves them, decodes the model and proves the answer.
 //!
 //! An [`Instance`] is a puzzle under its rules, with a method for each command of the `puzzlesat`
-//! program. Five kinds are built in: `blizzard`, `crucible`, `elevator`, `valves` and `dials`.
+//! program. Six kinds are built in: `blizzard`, `crucible`, `elevator`, `valves`, `dials` and
+//! `cards`. [`request`] has the same jobs as typed requests.
 //!
 //! ```
 //! use puzzlesat::{Engine, Instance, Options, Rules, Source};

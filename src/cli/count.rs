@@ -200,9 +200,7 @@ fn headline(report: &CountReport) -> String {
         (false, _) => " under these conditions",
     };
     if let Some(estimate) = report.estimate.as_ref().filter(|_| !report.exact) {
-        let certain = (report.count > estimate.low)
-            .then(|| format!("There are certainly at least {}.\n", console::rough(&report.count)));
-        return describe_estimate(estimate, &(shard + locks)) + &certain.unwrap_or_default();
+        return describe_estimate(estimate, &(shard + locks));
     }
     let (count, noun) = (&report.count, report.distinct.unwrap_or("solution"));
     let mut line = console::style().paint(Tint::Strong, console::counted(count, noun));
@@ -230,8 +228,8 @@ fn describe_estimate(estimate: &Estimate, shard: &str) -> String {
     let interval = match high {
         Some(high) => format!("from {low} to {high} {confidence}."),
         None => format!(
-            "at least {low} {confidence}.\nThe runs cannot vouch for an upper end, and the number may \
-             be far higher. A wider --beam helps."
+            "at least {low} {confidence}.\nThe runs give no upper end, so the estimate may be \
+             far off either way. A wider --beam helps."
         ),
     };
     let (runs, beam) =

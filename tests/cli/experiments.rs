@@ -74,6 +74,8 @@ fn a_hard_puzzle_has_the_answer_and_the_size_that_were_asked_for() {
             desk.run("solve hard --no-explanation").exits(status);
         }
     }
+    desk.run("family cards --kind cards").exits(2).says("no family");
+    desk.run("generate cards --hard").exits(2).says("no hard family");
     desk.run("generate valves --hard --size 3").exits(2).says("VALVES from 4");
     desk.run("generate valves --hard --size 9x9").exits(2).says("is VALVES");
     desk.run("generate valves --hard --unique").exits(2).says("--unique does not go with --hard");

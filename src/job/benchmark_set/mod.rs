@@ -36,6 +36,10 @@ impl BenchmarkSet {
 
     /// Writes the CNFs and their [table](Self::TABLE) into `folder`. Gives the paths of the CNFs.
     pub fn write(&self, folder: &Path, budget: &Budget) -> Result<Vec<PathBuf>> {
+        let has_series = |kind: &Kind| standard::SERIES.iter().any(|it| it.kind == kind.name());
+        if let Some(kind) = self.kinds.iter().find(|kind| !has_series(kind)) {
+            return Err(unsupported(kind.name(), "family"));
+        }
         let grades = self.grades.unwrap_or(usize::MAX);
         let mut folder = Folder::create(folder, if self.hard { &hard::COLUMNS } else { &[] })?;
         if self.hard {
