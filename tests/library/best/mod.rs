@@ -117,6 +117,55 @@ fn assert_judged(case: &Case, picks: &[usize]) {
     }
 }
 
+/// Puts one of some conditions on three atoms. These are read off routes that cost little more
+/// than the best, so that the conditions can often be met. Only a valley `has_minutes`.
+fn assert_conditioned(case: &Case, has_minutes: bool, picks: &[usize]) {
+    type Meaning = fn([bool; 3]) -> bool;
+    const FORMS: [(&str, Meaning); 5] = [
+        ("A\nB", |[a, b, _]| a && b),
+        ("A and not B", |[a, b, _]| a && !b),
+        ("not (A and B)\nC -> A", |[a, b, c]| !(a && b) && (!c || a)),
+        ("exactly(1, A, B, C)", |truths| truths.iter().filter(|&&it| it).count() == 1),
+        ("not A\nB or C", |[a, b, c]| !a && (b || c)),
+    ];
+    let Some(least) = case.ahead[0] else { return };
+    let by_cost =
+        (least..least + 4).map_while(|cost| Some((cost, case.routes(cost, MOST_LISTED)?)));
+    let by_cost = by_cost.collect_vec();
+    let paths = by_cost.iter().flat_map(|(_, routes)| routes).map(|route| &route["path"]);
+    let paths = paths.map(|path| path.as_array().unwrap()).collect_vec();
+    if paths.is_empty() {
+        return;
+    }
+    let atoms = [0, 1, 2].map(|atom| {
+        let path = paths[picks[atom] % paths.len()];
+        let minute = picks[3 + atom] % path.len();
+        (&path[minute], (has_minutes && picks[atom] % 3 == 0).then_some(minute))
+    });
+    let (form, meaning) = FORMS[picks[6] % FORMS.len()];
+    let mut text = form.to_owned();
+    for (name, (cell, minute)) in ["A", "B", "C"].into_iter().zip(atoms) {
+        let minute = minute.map(|minute| format!(", {minute}")).unwrap_or_default();
+        text = text.replace(name, &format!("visits({}, {}{minute})", cell[0], cell[1]));
+    }
+    let meets = |route: &Value| {
+        let path = route["path"].as_array().unwrap();
+        meaning(atoms.map(|(cell, minute)| match minute {
+            Some(minute) => path.get(minute) == Some(cell),
+            None => path.contains(cell),
+        }))
+    };
+    let Some((cost, routes)) = by_cost.iter().find(|(_, routes)| routes.iter().any(meets)) else {
+        return;
+    };
+    let expected = routes.iter().filter(|route| meets(route)).cloned().collect_vec();
+    let instance = read_with(&case.text, &case.rules);
+    for options in engines() {
+        let options = options.conditions(instance.conditions([&text]).unwrap());
+        assert_routes(&instance, &options, Some(*cost), Some(&expected));
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(150))]
 
@@ -130,6 +179,14 @@ proptest! {
     fn a_city_agrees_with_brute_force(case in cities(), picks in vec(0..10_usize, 0..12)) {
         assert_best_routes(&case);
         assert_judged(&case, &picks);
+    }
+
+    #[test]
+    fn conditions_agree_with_brute_force(
+        valley in valleys(), city in cities(), picks in vec(0..1000_usize, 7)
+    ) {
+        assert_conditioned(&valley, true, &picks);
+        assert_conditioned(&city, false, &picks);
     }
 
     #[test]
@@ -148,6 +205,19 @@ fn a_free_loop_is_endless_only_on_a_best_route() {
         assert!(best.solutions().is_err());
         let aside = read("1111\n9991\n0091\n0091\n").best_routes(&options).unwrap();
         assert_eq!(aside.count().unwrap(), 1_u8.into());
+    }
+}
+
+#[test]
+fn a_condition_can_close_a_free_loop() {
+    let city = read("001\n001\n111\n");
+    for options in engines() {
+        let count = |text| {
+            let options = options.clone().conditions(city.conditions([text]).unwrap());
+            city.best_routes(&options).unwrap().count().ok()
+        };
+        assert_eq!(count("visits(1, 2)"), None);
+        assert_eq!(count("not visits(1, 0)"), Some(2_u8.into()));
     }
 }
 
