@@ -53,7 +53,8 @@ impl Instance {
     pub fn count(&self, options: &Options, scope: Scope) -> Result<Count> {
         options.budget.begin("counting");
         if self.has_routes() {
-            let counted = self.best_routes_in(options, scope).and_then(|best| best.count());
+            self.require_whole(scope)?;
+            let counted = self.best_routes(options).and_then(|best| best.count());
             let tally = Tally::new(counted.clone().unwrap_or_default(), counted.map(drop))?;
             return Ok(Count::new(tally, options.engine.unwrap_or(Engine::Search)));
         }

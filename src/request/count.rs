@@ -39,7 +39,8 @@ impl Job for CountJob {
         let report = match self.estimate {
             Some(_) if instance.has_routes() => return Err(instance.refuse_for_routes("estimate")),
             None if instance.has_routes() => {
-                CountReport::of_routes(&instance.best_routes_in(&options, scope)?)?
+                instance.require_whole(scope)?;
+                CountReport::of_routes(&instance.best_routes(&options)?)?
             }
             Some(sampling) => {
                 CountReport::estimated(instance.estimate(&options, scope, sampling)?, scope)

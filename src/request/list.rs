@@ -8,7 +8,7 @@ use super::context::{Context, Event, Events, Job};
 use crate::{Error, Instance, Options, Result, Sampling, Scope, Solution, Value};
 
 /// [Lists](crate::Instance::enumerate) every solution once, as [`Event::Cube`]s, or every
-/// [best route](crate::Instance::best_routes), as [`Event::Route`]s.
+/// [best route](crate::Instance::best_solutions), as [`Event::Route`]s.
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct EnumerateJob {
@@ -24,7 +24,8 @@ impl Job for EnumerateJob {
         if !instance.has_routes() {
             return instance.enumerate(&options, self.scope, |cube| events(Event::Cube(cube)));
         }
-        for route in instance.best_routes_in(&options, self.scope)?.solutions()? {
+        instance.require_whole(self.scope)?;
+        for route in instance.best_solutions(&options)? {
             if events(Event::Route(&route?)).is_break() {
                 break;
             }
@@ -93,7 +94,7 @@ impl Job for NthJob {
         let (options, instance) = (context.options()?, context.instance()?);
         let too_few = || Error::input("there are not that many solutions");
         if instance.has_routes() {
-            let mut routes = instance.best_routes(&options)?.solutions()?;
+            let mut routes = instance.best_solutions(&options)?;
             routes.by_ref().take(self.index as usize).try_for_each(|route| route.map(drop))?;
             return routes.next().ok_or_else(too_few)?;
         }

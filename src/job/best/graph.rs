@@ -3,7 +3,8 @@
 use itertools::Itertools;
 use num_bigint::BigUint;
 
-use super::{conditions, search};
+use super::conditions::Tracker;
+use super::search;
 use crate::job::instance::Instance;
 use crate::job::options::{Engine, Options};
 use crate::job::report::Status;
@@ -44,11 +45,17 @@ impl Instance {
     /// let map = Instance::read(&Source::new("map", "111\n191\n111\n"), &Rules::new())?;
     /// let best = map.best_routes(&Options::default())?;
     /// assert_eq!((best.cost(), best.count()?), (Some(4), 2u32.into()));
-    /// let first = best.solutions()?.next().expect("a route")?;
-    /// assert_eq!(map.moves(&first)?, "→2 ↓2");
     /// # Ok::<(), puzzlesat::Error>(())
     /// ```
     pub fn best_routes(&self, options: &Options) -> Result<BestRoutes> {
+        self.routes_of_the_optimum(options)?.0.under_conditions()
+    }
+
+    /// The routes that cost the optimum, whether or not they meet the conditions, and one that does.
+    pub(super) fn routes_of_the_optimum(
+        &self,
+        options: &Options,
+    ) -> Result<(BestRoutes, Option<Solution>)> {
         let routes = routes_of(&*self.puzzle)?;
         let options = options.clone().engine(options.engine.unwrap_or(Engine::Search));
         let report = self.find(&options)?;
@@ -58,19 +65,11 @@ impl Instance {
         }
         let mut graph = RouteGraph::default();
         if let Some(optimum) = report.cost {
+            options.budget.found(&BigUint::from(1_u8));
             options.budget.phase("tracing the best routes");
-            graph = by_engine(&*self.puzzle, &*routes, optimum, &options)?.trimmed();
-            if !options.conditions.is_empty() {
-                graph = conditions::meeting(&graph, &*routes, &options)?.trimmed();
-            }
-            if graph.nodes.is_empty() {
-                return Err(Error::wrong(format!(
-                    "the engine found a route of cost {optimum}, and then denied that there is any"
-                )));
-            }
+            graph = by_engine(&*self.puzzle, &*routes, optimum, &options)?;
         }
-        let order = topological_order(&graph);
-        Ok(BestRoutes { puzzle: self.puzzle.clone(), options, graph, cost: report.cost, order })
+        Ok((BestRoutes::new(self.puzzle.clone(), options, graph, report.cost)?, report.solution))
     }
 
     /// The moves of a route on one line, as [`judge`](Self::judge) reads them.
@@ -83,15 +82,15 @@ impl Instance {
         routes_of(&*self.puzzle)?.svg_of_cells(cells, budget)
     }
 
-    /// The best routes for a job that takes a scope, which must be the whole.
-    pub(crate) fn best_routes_in(&self, options: &Options, scope: Scope) -> Result<BestRoutes> {
+    /// Fails unless the scope is the whole, which is all that routes have.
+    pub(crate) fn require_whole(&self, scope: Scope) -> Result<()> {
         if scope.distinct_flow {
             return Err(self.refuse_for_routes("distinct=flow"));
         }
         if !scope.shard.is_whole() {
             return Err(self.refuse_for_routes("shard"));
         }
-        self.best_routes(options)
+        Ok(())
     }
 
     /// The refusal of an option that is about the choices of a puzzle without costs.
@@ -142,6 +141,33 @@ fn topological_order(graph: &RouteGraph) -> Option<Vec<usize>> {
 }
 
 impl BestRoutes {
+    fn new(
+        puzzle: SharedPuzzle,
+        options: Options,
+        graph: RouteGraph,
+        cost: Option<Cost>,
+    ) -> Result<Self> {
+        let graph = graph.trimmed();
+        if let Some(optimum) = cost.filter(|_| graph.nodes.is_empty()) {
+            return Err(Error::wrong(format!(
+                "the engine found a route of cost {optimum}, and then denied that there is any"
+            )));
+        }
+        Ok(Self { order: topological_order(&graph), puzzle, options, graph, cost })
+    }
+
+    /// Those of them that meet the conditions.
+    pub(super) fn under_conditions(self) -> Result<Self> {
+        let Options { conditions, budget, .. } = &self.options;
+        if conditions.is_empty() || self.cost.is_none() {
+            return Ok(self);
+        }
+        let routes = routes_of(&*self.puzzle)?;
+        let tracker = Tracker::new(&self.graph, &*routes, conditions, budget)?;
+        let split = tracker.split(&self.graph, &*routes, budget)?;
+        Self::new(self.puzzle.clone(), self.options, split, self.cost)
+    }
+
     /// The optimum, unless there is no solution.
     pub fn cost(&self) -> Option<Cost> {
         self.cost

@@ -53,8 +53,10 @@ fn assert_routes(
     let cells: BTreeSet<(i32, i32)> =
         paths.map(|it| serde_json::from_value(it.clone()).unwrap()).collect();
     assert_eq!(best.cells().unwrap(), Vec::from_iter(cells));
-    let listed =
-        best.solutions().unwrap().map(|route| canonical(route.unwrap().to_value().unwrap()));
+    let listed = instance
+        .best_solutions(options)
+        .unwrap()
+        .map(|route| canonical(route.unwrap().to_value().unwrap()));
     let expected = expected.iter().cloned().map(canonical);
     assert_eq!(listed.sorted().collect_vec(), expected.sorted().collect_vec());
 }
@@ -202,7 +204,7 @@ fn a_free_loop_is_endless_only_on_a_best_route() {
         let best = read("001\n001\n111\n").best_routes(&options).unwrap();
         assert_eq!((best.is_endless(), best.cost()), (true, Some(2)));
         assert_eq!(best.count().unwrap_err().kind(), ErrorKind::Limit);
-        assert!(best.solutions().is_err());
+        assert!(read("001\n001\n111\n").best_solutions(&options).is_err());
         let aside = read("1111\n9991\n0091\n0091\n").best_routes(&options).unwrap();
         assert_eq!(aside.count().unwrap(), 1_u8.into());
     }
@@ -230,7 +232,7 @@ fn a_count_beyond_any_list_is_exact() {
     for options in engines() {
         let best = valley.best_routes(&options).unwrap();
         assert_eq!(best.count().unwrap(), binomial);
-        assert_eq!(best.solutions().unwrap().take(3).map(Result::unwrap).count(), 3);
+        assert_eq!(valley.best_solutions(&options).unwrap().take(3).map(Result::unwrap).count(), 3);
     }
 }
 
