@@ -141,6 +141,7 @@ impl<'a> Draft<'a> {
     }
 
     /// The slots in which some solution differs from the planted faces, up to `most` of them.
+    #[allow(clippy::field_reassign_with_default, reason = "`Request` is non-exhaustive")]
     fn ambiguous_slots(&self, most: usize, budget: &Budget) -> Result<Vec<usize>> {
         let sat = Sat::new(&Default::default(), budget);
         let (mut formula, mut encoder) = (sat.formula()?, Encoder::new(&self.maze));
