@@ -43,7 +43,8 @@ impl Instance {
         scope: Scope,
     ) -> Result<Box<dyn Iterator<Item = Result<Value>> + Send>> {
         if self.has_routes() {
-            let routes = self.best_routes_in(options, scope)?.solutions()?;
+            self.require_whole(scope)?;
+            let routes = self.best_solutions(options)?;
             return Ok(Box::new(routes.map(|route| route?.to_value())));
         }
         let (instance, names) = (self.clone(), self.choice_names()?);
