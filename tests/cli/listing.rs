@@ -1,5 +1,7 @@
 //! `enumerate` and `count`.
 
+mod routes;
+
 use serde_json::json;
 
 use crate::run::Desk;
