@@ -64,6 +64,8 @@ class Puzzle:
         report, _ = self._run("solve", {"runs": runs, "bound": bound}, options)
         if report["status"] == "unknown":
             raise LimitError(report["reason"], report)
+        if report["status"] == "unsolvable" and (explanation := self._run("explain", {"brief": True}, options)[0]):
+            report["explanation"] = explanation
         return Result(self, report)
 
     def count(self, *, shard: str | None = None, distinct_flow: bool = False, **options: Unpack[Options]) -> int:
@@ -84,11 +86,6 @@ class Puzzle:
         scope = to_json(_scope(shard, distinct_flow))
         request = to_json({**setup_of(options), "job": "enumerate"})
         return map(json.loads, self._native.solutions(request, scope, limits_of(options)))
-
-    def explain(self, **limits: Unpack[Limits]) -> Json | None:
-        """Says why an unsolvable puzzle is so, in `text` and in further keys."""
-        explanation: Json | None = self._run("explain", {}, limits)[0]
-        return explanation
 
     def check(self, solution: Json) -> int | None:
         """Replays any solution by the rules, and gives its cost. A broken rule raises `WrongAnswerError`."""
@@ -141,6 +138,11 @@ class Result:
     def solution(self) -> Json | None:
         """The checked solution, in the puzzle's own form."""
         return self._report.get("solution")
+
+    @property
+    def explanation(self) -> Json | None:
+        """Why there is no solution, in `text`. Under conditions, `where` has a minimal set that conflicts."""
+        return self._report.get("explanation")
 
     @property
     def stats(self) -> Json:

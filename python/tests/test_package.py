@@ -38,6 +38,8 @@ def test_solving_with_rules_and_conditions(engine):
     assert city.verify(result)["valid"]
     detour = city.solve(engine=engine, where=["not visits(1, 2)"])
     assert detour.cost == 13 and [1, 2] not in detour.solution["path"]
+    conflict = ["visits(1, 1)", "not visits(1, 1)"]
+    assert city.solve(engine=engine, where=["visits(0, 0)", *conflict]).explanation["where"] == conflict
     assert puzzlesat.read(CITY, part=2).solve(engine=engine).status == "unsolvable"
 
 

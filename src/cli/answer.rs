@@ -11,9 +11,6 @@ use puzzlesat::{
 use super::console::{self, grouped};
 use super::session::Session;
 
-/// The time for a minimal set of conditions that conflict, which takes many runs of the engine.
-const FOR_A_CONFLICT: Duration = Duration::from_secs(60);
-
 pub fn text(context: &Context, report: &Report<Solution>) -> Result<String> {
     let (instance, style) = (context.instance()?, console::style());
     let mut text = headline(instance, report, &style) + "\n" + &goal(report.goal.as_deref());
@@ -122,12 +119,12 @@ fn effort(report: &Report<Solution>) -> String {
     format!("{puzzle}; {}", parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
 }
 
-/// Why an unsolvable puzzle is so, as far as can be told in about `time`. The verdict stands
+/// Why an unsolvable puzzle is so, as far as can be told in a moment. The verdict stands
 /// whatever goes wrong here, unless a solution turns up.
-fn explain(session: &Session, time: Duration) -> Result<Option<Explanation>> {
+fn explain(session: &Session, job: ExplainJob) -> Result<Option<Explanation>> {
     const TO_WIND_UP: Duration = Duration::from_millis(500);
-    let time = if session.context().options()?.is_conditional() { FOR_A_CONFLICT } else { time };
-    match session.send_within(time + TO_WIND_UP, ExplainJob { time: Some(time) }) {
+    let time = job.time(&session.context().options()?);
+    match session.send_within(time + TO_WIND_UP, job) {
         Err(error) if error.kind() != ErrorKind::Wrong => Ok(None),
         explained => Ok(explained?.map(|mut explanation| {
             explanation.text = console::with_flags(&explanation.text);
@@ -138,7 +135,7 @@ fn explain(session: &Session, time: Duration) -> Result<Option<Explanation>> {
 
 /// The explanation for JSON, which is one object, so that the verdict has to wait for it.
 pub fn explain_briefly(session: &Session) -> Result<Option<Explanation>> {
-    explain(session, Duration::from_secs(2))
+    explain(session, ExplainJob { brief: true })
 }
 
 /// The explanation for a person, who can wait a little.
@@ -147,7 +144,7 @@ pub fn explanation_text(session: &Session) -> Result<Option<String>> {
         let cut = "\nThis explanation was cut short; a better one may exist.";
         format!("{}{}\n", explanation.text.trim_end(), if explanation.complete { "" } else { cut })
     };
-    Ok(explain(session, Duration::from_secs(5))?.map(in_words))
+    Ok(explain(session, ExplainJob { brief: false })?.map(in_words))
 }
 
 /// Prints the verdict that there is no solution, a `gap`, and why. Explaining may catch out a

@@ -108,16 +108,29 @@ impl Job for SolveJob {
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct ExplainJob {
-    /// After this time it gives the best explanation so far.
-    pub time: Option<Duration>,
+    /// Whether a verdict waits for it, as it does in one JSON object.
+    pub brief: bool,
+}
+
+impl ExplainJob {
+    /// After this time the job gives the best explanation so far.
+    pub fn time(&self, options: &Options) -> Duration {
+        // A conflict among conditions is part of the answer, so it gets longer.
+        let seconds = match (options.is_conditional(), self.brief) {
+            (true, _) => 60,
+            (false, true) => 2,
+            (false, false) => 5,
+        };
+        Duration::from_secs(seconds)
+    }
 }
 
 impl Job for ExplainJob {
     type Response = Option<Explanation>;
 
     fn run(&self, context: &Context, _: &mut Events) -> Result<Self::Response> {
-        let budget = context.budget().within(self.time.unwrap_or(Duration::MAX));
         let (instance, options) = (context.instance()?, context.options_so_far()?);
+        let budget = context.budget().within(self.time(&options));
         if options.is_conditional() {
             return instance.conflict(&options.budget(budget)).map(Some);
         }

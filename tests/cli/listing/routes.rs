@@ -19,7 +19,10 @@ fn both_engines_count_and_list_the_best_routes() {
         let run = |line: &str| desk.run(&format!("{line} --engine {engine}"));
         run("count city.txt").exits(0).prints("4 best routes, of 5 heat lost.");
         let count = run("count city.txt --json --svg best.svg").exits(0).json();
-        assert_eq!(json!([count["count"], count["cost"], count["engine"]]), json!(["4", 5, engine]));
+        assert_eq!(
+            json!([count["count"], count["cost"], count["engine"]]),
+            json!(["4", 5, engine])
+        );
         assert_eq!(count["cells"].as_array().unwrap().len(), 11);
         assert!(desk.read("best.svg").contains("11 cells lie on a best route"));
         assert_eq!(run("enumerate city.txt --json").exits(0).json_lines().len(), 4);
@@ -57,7 +60,9 @@ fn a_route_is_compared_with_the_best() {
     assert_eq!(json!(fields), json!([true, 13, 5, 2]));
     assert!(desk.read("both.svg").contains("at move 2"));
     desk.run("verify city.txt --moves '>v>>v'").exits(0).prints("Move 2 lost it");
-    assert!(desk.run("verify city.txt --moves '>>>vv' --json").exits(0).json()["lost_at"].is_null());
+    assert!(
+        desk.run("verify city.txt --moves '>>>vv' --json").exits(0).json()["lost_at"].is_null()
+    );
     assert_eq!(desk.run("verify city.txt --moves '><' --json").exits(4).json()["valid"], false);
     desk.run("verify city.txt --moves '>>x'").exits(2).says("column 3");
     desk.run("verify dials.json --moves '>'").exits(2);
@@ -67,10 +72,16 @@ fn a_route_is_compared_with_the_best() {
 #[cfg(unix)]
 fn all_that_solve_prints_can_be_pasted() {
     let desk = desk();
-    for puzzle in ["blizzard/medium.txt --part 2", "crucible/medium.txt", "elevator/five-pairs.txt"] {
+    for puzzle in ["blizzard/medium.txt --part 2", "crucible/medium.txt", "elevator/five-pairs.txt"]
+    {
         let (file, rules) = puzzle.split_once(".txt").unwrap();
-        desk.write("puzzle", std::fs::read(crate::run::project(&format!("puzzles/{file}.txt"))).unwrap());
-        let script = format!(r#"puzzlesat verify puzzle {rules} --moves "$(puzzlesat solve puzzle {rules})""#);
+        desk.write(
+            "puzzle",
+            std::fs::read(crate::run::project(&format!("puzzles/{file}.txt"))).unwrap(),
+        );
+        let script = format!(
+            r#"puzzlesat verify puzzle {rules} --moves "$(puzzlesat solve puzzle {rules})""#
+        );
         desk.shell(&script).exits(0).prints("Valid and optimal");
     }
 }
