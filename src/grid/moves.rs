@@ -30,7 +30,8 @@ impl Route {
                 return Err(source.error_at(line, cause));
             }
             let is_prose = PROSE.iter().any(|opening| line.starts_with(opening));
-            if !is_prose && !(is_printed && is_row_of_a_map(line)) {
+            let is_map = is_printed && is_row_of_a_map(line);
+            if !is_prose && !is_map {
                 follow(source, line, &mut path)?;
             }
         }
