@@ -23,6 +23,8 @@ pub enum Solutions {
 #[non_exhaustive]
 pub struct Recipe {
     /// The numbers of `--size 120x25`, whose meaning is the puzzle's. Empty for its usual size.
+    // Left out, it does not clash with the `size` in words that a request has beside it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub size: Vec<usize>,
     /// The seed of the random numbers.
     pub seed: u64,

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::ops::{Add, Mul, Sub};
 
+use itertools::Itertools;
+
 /// A position or a vector. It prints as SVG path data has it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Point {
@@ -53,6 +55,16 @@ impl Point {
             high = Self::new(high.x.max(x), high.y.max(y));
         }
         (low, high)
+    }
+
+    /// The centre and radius of each choice in turn, for the attribute `data-choices`, by which the
+    /// workbench knows where to click. It is empty for a puzzle that is too large to play.
+    pub fn circles(choices: impl ExactSizeIterator<Item = (Self, f64)>) -> String {
+        const MOST_PLAYED: usize = 10_000;
+        if choices.len() > MOST_PLAYED {
+            return String::new();
+        }
+        choices.map(|(centre, radius)| format!("{centre} {radius:.0}")).join(";")
     }
 }
 

@@ -41,6 +41,8 @@ pub struct Summary {
     pub warnings: Vec<String>,
     /// Its choices, if it has some and is small enough to be played.
     pub choices: Option<ChoiceNames>,
+    /// Whether it has choices and there are hints for them.
+    pub has_hints: bool,
     /// Its JSON form, if it has one and is that small.
     pub json: Option<Value>,
 }
@@ -56,6 +58,7 @@ impl Summary {
             cost_unit: instance.cost_unit(),
             warnings,
             choices: small.and_then(|_| instance.choice_names().ok()),
+            has_hints: small.is_some() && instance.puzzle.deductions().is_some(),
             json: small.and_then(|_| instance.to_json().ok()),
         }
     }

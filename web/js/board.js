@@ -14,11 +14,13 @@ import { DOWN, LEFT, RIGHT, SIDES, STEPS, UP, opposite, outwards } from "./tiles
  * @property {Set<number>} [locked]
  * @property {Set<number>} [forced]
  * @property {Set<number>} [marked]
+ * @property {Set<import("./tiles.js").Edge | undefined>} [markedEdges]
  */
 
 /**
  * @typedef {object} Controls
  * @property {(place: number, side: number, event: MouseEvent) => void} onClick `side` is the nearest.
+ * @property {(place: number, side: number, continues: boolean) => void} [onDrag] For each side crossed.
  * @property {(place: number, event: KeyboardEvent) => boolean} onKey True if the key was used.
  */
 
@@ -38,6 +40,7 @@ export class Board {
   #painter = new Painter(this.#canvas);
   #place = 0;
   #hasKeyboard = false;
+  #takesDrags = false;
   /** @type {Scene} */
   #scene = {};
   /** @type {import("./painter.js").Fittings[]} */
@@ -52,27 +55,20 @@ export class Board {
    * @param {string} label
    * @param {Controls} controls
    */
-  constructor(grid, label, { onClick, onKey }) {
+  constructor(grid, label, controls) {
     this.#grid = grid;
     this.#canvas.ariaLabel = label;
     this.#canvas.oncontextmenu = (event) => event.preventDefault();
     this.#canvas.onmousedown = (event) => {
-      const [{ left, top, width }, grid] = [this.#canvas.getBoundingClientRect(), this.#grid];
-      const [x, y] = [event.clientX - left, event.clientY - top].map(
-        (at) => (at / width) * grid.width,
-      );
-      const place = Math.floor(y) * grid.width + Math.floor(x);
-      if (!(place in grid.tiles)) return;
-      const nearness = STEPS.map(
-        ([right, down]) => right * ((x % 1) - 0.5) + down * ((y % 1) - 0.5),
-      );
-      [this.#place, this.#hasKeyboard] = [place, false];
-      onClick(place, nearness.indexOf(Math.max(...nearness)), event);
+      if (!this.#takesDrags) this.#click(event, controls);
+    };
+    this.#canvas.onpointerdown = (event) => {
+      if (this.#takesDrags) this.#drag(event, controls);
     };
     this.#canvas.onkeydown = (event) => {
       if (event.ctrlKey || event.metaKey || event.altKey) return;
       this.#hasKeyboard = true;
-      if (!onKey(this.#place, event)) {
+      if (!controls.onKey(this.#place, event)) {
         if (!(event.key in ARROWS)) return;
         this.#place = this.#grid.neighbour(this.#place, ARROWS[event.key]) ?? this.#place;
       }
@@ -88,13 +84,71 @@ export class Board {
     this.lay(grid);
   }
 
+  /** @param {boolean} isOn A finger then draws on the board, and no longer scrolls it. */
+  set takesDrags(isOn) {
+    this.#takesDrags = isOn;
+    this.#canvas.classList.toggle("drawable", isOn);
+  }
+
+  /**
+   * Where a pointer is, in tiles from the top left corner, or nothing if it is off the board.
+   * @param {MouseEvent} event
+   */
+  #pointer({ clientX, clientY }) {
+    const [frame, { width, height }] = [this.#canvas.getBoundingClientRect(), this.#grid];
+    const [x, y] = [clientX - frame.left, clientY - frame.top].map(
+      (pixels) => (pixels / frame.width) * width,
+    );
+    return x >= 0 && x < width && y >= 0 && y < height ? [x, y] : null;
+  }
+
+  /**
+   * @param {MouseEvent} event
+   * @param {Controls} controls
+   */
+  #click(event, { onClick }) {
+    const [x, y] = this.#pointer(event) ?? [];
+    if (x === undefined) return;
+    const nearness = STEPS.map(([right, down]) => right * ((x % 1) - 0.5) + down * ((y % 1) - 0.5));
+    [this.#place, this.#hasKeyboard] = [Math.floor(y) * this.#grid.width + Math.floor(x), false];
+    onClick(this.#place, nearness.indexOf(Math.max(...nearness)), event);
+  }
+
+  /**
+   * Follows a pointer from tile to tile. If it never leaves the first, that is a click.
+   * @param {PointerEvent} press
+   * @param {Controls} controls
+   */
+  #drag(press, controls) {
+    let [x, y] = this.#pointer(press)?.map(Math.floor) ?? [];
+    if (x === undefined || press.button !== 0) return;
+    let hasMoved = false;
+    this.#canvas.setPointerCapture(press.pointerId);
+    this.#canvas.onpointermove = (event) => {
+      const [toX, toY] = this.#pointer(event)?.map(Math.floor) ?? [x, y];
+      // A quick pointer skips tiles.
+      while (x !== toX || y !== toY) {
+        const [across, along] = [toX > x ? RIGHT : LEFT, toY > y ? DOWN : UP];
+        const side = Math.abs(toX - x) >= Math.abs(toY - y) ? across : along;
+        controls.onDrag?.(y * this.#grid.width + x, side, hasMoved);
+        [x, y, hasMoved] = [x + STEPS[side][0], y + STEPS[side][1], true];
+      }
+    };
+    this.#canvas.onpointerup = this.#canvas.onpointercancel = ({ type }) => {
+      this.#canvas.onpointermove = this.#canvas.onpointerup = null;
+      if (type === "pointerup" && !hasMoved) this.#click(press, controls);
+    };
+  }
+
   /** @param {Grid} grid */
   lay(grid) {
     this.#grid = grid;
     this.#place = Math.min(this.#place, grid.tiles.length - 1);
-    this.#fittings = grid.tiles.map(({ channels }, place) => ({
+    this.#fittings = grid.tiles.map(({ channels, mustBeWet }, place) => ({
       channels,
-      isSource: place === grid.source.place,
+      isSource: this.#isSource(place),
+      fedSide: this.#isSource(place) ? grid.source.side : undefined,
+      mustBeWet: mustBeWet && channels.length > 0,
       edges: SIDES.map((side) => {
         const flow = grid.edge(place, side)?.flow ?? "wall";
         return flow === "wall"
@@ -117,6 +171,12 @@ export class Board {
     if (!this.#canvas.isConnected) queueMicrotask(() => this.#fit());
   }
 
+  /** @param {number} place */
+  #isSource(place) {
+    // Where every arm must only meet another, the source plays no part.
+    return place === this.#grid.source.place && this.#grid.goal !== "loop";
+  }
+
   /** Makes the tiles as large as the window allows, in whole pixels. */
   #fit() {
     const { width, height } = this.#grid;
@@ -129,13 +189,14 @@ export class Board {
 
   /** @param {Scene} scene */
   show(scene) {
-    const { spins = [], wet = [], locked, forced, marked } = (this.#scene = scene);
+    const { spins = [], wet = [], locked, forced, marked, markedEdges } = (this.#scene = scene);
     const isWet = new Uint8Array(this.#facing.length);
     for (const [junction, exit] of wet) isWet[4 * junction + exit] = 1;
     const looks = Int32Array.from(this.#grid.tiles, ({ channels, fixed, junction = -1 }, place) => {
       const [spin, { edges, sprinklers }] = [spins[junction] ?? 0, this.#fittings[place]];
       let look = spin;
       for (const side of SIDES) {
+        if (markedEdges?.has(this.#grid.edge(place, side))) look |= LOOK.markedEdge << side;
         const [leaves, faces] = [isWet[4 * junction + side], isWet[this.#facing[4 * place + side]]];
         if (!leaves && !faces) continue;
         if (sprinklers[side]) look |= LOOK.hit << side;
@@ -162,6 +223,7 @@ export class Board {
   #describe(look) {
     const [column, row] = this.#grid.position(this.#place);
     const { channels, junction, original } = this.#grid.tiles[this.#place];
+    const { isSource, fedSide, mustBeWet } = this.#fittings[this.#place];
     const arms = channels
       .flat()
       .map((port) => (port + 3 * look) % 4)
@@ -169,11 +231,13 @@ export class Board {
     const facts = [
       junction !== undefined && `valve ${original?.name ?? junction}`,
       arms.map((side) => SIDE_NAMES[side]).join(" and ") || "empty",
-      this.#place === this.#grid.source.place && "the source",
+      isSource && "the source",
+      fedSide !== undefined && `feeds ${SIDE_NAMES[fedSide]}`,
       look & (15 * LOOK.water) && "wet",
       .../** @type {const} */ (["fixed", "locked", "forced", "marked"]).filter(
         (name) => look & LOOK[name],
       ),
+      mustBeWet && "needs water",
     ];
     return `Row ${row}, column ${column}: ${facts.filter(Boolean).join(", ")}`;
   }

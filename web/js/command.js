@@ -1,35 +1,57 @@
 // The command line that does what the page has just done.
 
-import { button, element, fill } from "./dom.js";
+import { button, element, fill, part } from "./dom.js";
 import { draft, setup } from "./store.js";
 
-/** @param {string} name */
-export const ruleNamed = (name) => setup.rules.find((rule) => rule.name === name);
-
 /** @typedef {string | false | null | undefined} Word */
+
+/** Stands for the draft in a command: its file, and the flags to read it with. */
+export const PUZZLE = Symbol("the puzzle");
+
+/** @type {(Word | typeof PUZZLE)[]} */
+let shown = [];
 
 /** @param {string} word */
 const quoted = (word) =>
   /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 
+/** @type {(flag: string, values: string[]) => string[]} */
+export const repeated = (flag, values) => values.flatMap((value) => [flag, value]);
+
 /** @param {import("./store.js").Rules} rules */
 export function ruleFlags(rules) {
   return Object.entries(rules).flatMap(([name, value]) => {
     const flag = `--${name.replaceAll("_", "-")}`;
-    return ruleNamed(name)?.kind.type === "switch" ? [flag] : [flag, String(value)];
+    const isSwitch = setup.rules.find((rule) => rule.name === name)?.kind.type === "switch";
+    return isSwitch ? [flag] : [flag, String(value)];
   });
 }
 
-/** The draft as a command names it: its file, and the flags to read it with. */
-export function input() {
-  const { name, kind, rules } = draft();
-  return [name.replace(/^-/, "./-"), ...(kind ? ["--kind", kind] : []), ...ruleFlags(rules)];
+/** @param {typeof shown} words What follows `puzzlesat`. Without any, no command is shown. */
+export function showCommand(...words) {
+  shown = words;
+  refreshCommand();
 }
 
-/** @param {Word[]} words What follows `puzzlesat`. */
-export function showCommand(...words) {
-  const line = ["puzzlesat", ...words.flatMap((word) => word || [])].map(quoted).join(" ");
-  const code = element("code", { tabIndex: 0, ariaLabel: "The same as a command" }, line);
-  const copy = button("Copy", () => navigator.clipboard.writeText(line));
-  fill(/** @type {Element} */ (document.querySelector("#command")), code, copy);
+/** A puzzle that is in no file of the user's follows the command, as a here-document. */
+export function refreshCommand() {
+  if (shown.length === 0) return fill(part("#command"));
+  const { name, text, kind, rules, hasFile } = draft();
+  const file = hasFile ? name.replace(/^-/, "./-") : "-";
+  const input = [file, ...(kind ? ["--kind", kind] : []), ...ruleFlags(rules)];
+  const words = shown.flatMap((word) => (word === PUZZLE ? input : word || []));
+  let [line, rest] = [["puzzlesat", ...words].map(quoted).join(" "), ""];
+  if (!hasFile && shown.includes(PUZZLE)) {
+    let end = "END";
+    while (text.includes(end)) end += "_";
+    line += ` <<'${end}'`;
+    rest = `\n${text}${text.endsWith("\n") ? "" : "\n"}${end}\n`;
+  }
+  fill(
+    part("#command"),
+    element("code", { tabIndex: 0, ariaLabel: "The same as a command" }, line, rest && " …"),
+    button(rest ? "Copy with the puzzle" : "Copy", () =>
+      navigator.clipboard.writeText(line + rest),
+    ),
+  );
 }

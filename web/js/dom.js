@@ -2,6 +2,15 @@
 
 /** @typedef {Node | string | null | undefined | false} Child */
 
+/** After so many milliseconds without a key, what was typed is worked on. */
+export const TYPING_PAUSE = 350;
+/** After so many, the next key starts a new step for Undo. */
+const UNDO_PAUSE = 1000;
+const MOST_DIGITS = 15;
+
+/** @param {string} selector One that index.html has. */
+export const part = (selector) => /** @type {HTMLElement} */ (document.querySelector(selector));
+
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
@@ -77,6 +86,55 @@ export function select(names, properties = {}) {
 }
 
 /**
+ * A row of buttons of which one is pressed, to begin with the first.
+ * @template {{label: string}} Mode
+ * @param {Mode[]} all
+ * @param {(mode: Mode) => unknown} onPick
+ */
+export function modes(all, onPick) {
+  /** @param {Mode} picked */
+  const pick = (picked) => {
+    buttons.forEach((each, index) => (each.ariaPressed = String(all[index] === picked)));
+    onPick(picked);
+  };
+  const buttons = all.map((mode) => button(mode.label, () => pick(mode)));
+  pick(all[0]);
+  return box("row compact", ...buttons);
+}
+
+/**
+ * @param {HTMLElement} control
+ * @param {(edit: import("./store.js").Edit) => void} onEdit Called for every key.
+ */
+export function onTyping(control, onEdit) {
+  let last = -Infinity;
+  control.oninput = ({ timeStamp }) => {
+    onEdit({ isTyped: true, continues: timeStamp - last < UNDO_PAUSE });
+    last = timeStamp;
+  };
+}
+
+/**
+ * The number in a box, or nothing if it is empty. Anything else is an error.
+ * @param {HTMLInputElement} input
+ * @param {string} option Its name in the library.
+ */
+export function wholeNumber({ value, valueAsNumber, validity, min, max }, option) {
+  if (validity.valid && value === "") return undefined;
+  if (validity.valid && Number.isSafeInteger(valueAsNumber)) return valueAsNumber;
+  const most = Math.min(Number(max || Infinity), Number.MAX_SAFE_INTEGER);
+  const range = `from ${grouped(Number(min))} to ${grouped(most)}`;
+  throw new Error(`\`${option}\` must be a whole number ${range}`);
+}
+
+/** @param {string} text Something that the user must see, whichever view is open. */
+export function notify(text) {
+  const dismiss = button("Dismiss", () => notice.remove());
+  const notice = box("row problem", note(text, ""), dismiss);
+  part("#notices").append(notice);
+}
+
+/**
  * @param {string[]} headings
  * @param {HTMLElement} body
  */
@@ -92,6 +150,18 @@ export const tableRow = (...cells) =>
 
 /** @param {number | undefined} number */
 export const grouped = (number) => number?.toLocaleString("en") ?? "–";
+
+/** @param {string} count In decimal, with any number of digits. */
+export const roughly = (count) =>
+  count.length > MOST_DIGITS
+    ? `about ${count[0]}.${count.slice(1, 3)}e${count.length - 1}`
+    : grouped(Number(count));
+
+/** @param {number} seconds */
+export function duration(seconds) {
+  const [scale, unit] = seconds >= 1 ? [1, "s"] : seconds >= 1e-3 ? [1e3, "ms"] : [1e6, "µs"];
+  return `${Number((seconds * scale).toPrecision(3))} ${unit}`;
+}
 
 /**
  * @param {string} name

@@ -1,31 +1,53 @@
 // Asking the server for jobs. A lane runs one piece of work at a time: starting another cancels
 // the one before, so a stale answer can never overwrite a newer one.
 
-import { box, button, element, fill, note } from "./dom.js";
-import { draft } from "./store.js";
+import { box, button, element, fill, note, part } from "./dom.js";
+import { draft, setup } from "./store.js";
 
 /** @typedef {{line: number, column: number, excerpt: string}} Place */
 /** @typedef {{phase: string, lower_bound: number, solutions: string}} Progress */
 
 /**
- * Runs one job on the present draft. `options` are further fields of the request.
- * @typedef {(job: object | string, options?: object) => Promise<any>} Ask
+ * Runs one job on the present draft. `options` are further fields of the request. `pick` sees the
+ * job's events, and the first thing that it gives back ends the job and is the answer.
+ * @typedef {(job: object | string, options?: object, pick?: (event: any) => unknown) => Promise<any>} Ask
  */
 
 const NEWLINE = 10;
 const TOO_MANY_JOBS = 429;
 const RETRIES = 5;
 
+/** What the page calls the options that the library's messages name. */
+const LABELS = new Map([
+  ...[...setup.rules.map(({ name }) => name), "kind", "size", "seed", "bound", "engine"]
+    .concat("solver", "encoding")
+    .map((name) => /** @type {const} */ ([name, name.replaceAll("_", " ")])),
+  ["where", "conditions"],
+  ["moves", "your route"],
+  ["difficulty", "solutions"],
+  ["unique", "solutions: unique"],
+  ["unsolvable", "solutions: unsolvable"],
+  ["memory", "puzzlesat serve --memory"],
+  ["timeout", "puzzlesat serve --timeout"],
+]);
+
 /** @type {Set<Lane>} */
 const running = new Set();
 
 export class JobError extends Error {
-  /** @param {{message: string, location?: Place}} error */
-  constructor({ message, location }) {
+  /** @param {{message: string, location?: Place, isOffline?: boolean}} error */
+  constructor({ message, location, isOffline = false }) {
     super(message);
     this.place = location;
+    this.isOffline = isOffline;
   }
 }
+
+const offline = () =>
+  new JobError({
+    message: "the server does not answer; check that “puzzlesat serve” is running",
+    isOffline: true,
+  });
 
 /**
  * For `catch`: a job's own failure becomes its outcome, and a cancelled job stays cancelled.
@@ -33,36 +55,71 @@ export class JobError extends Error {
  */
 export const asOutcome = (error) => (error instanceof JobError ? error : Promise.reject(error));
 
+/**
+ * The report of a `solve` job, in which a failure is an unknown result with its reason.
+ * @param {Promise<any>} job
+ */
+export async function solveOrSayWhy(job) {
+  const report = await job.catch(asOutcome);
+  if (!(report instanceof JobError)) return report;
+  return { status: "unknown", reason: report.message, place: report.place };
+}
+
 export class Lane {
   /** Where this lane's failures are shown. */
   problem = element("div", { role: "alert" });
   #controller = new AbortController();
   #title;
+  #onStop;
+  #isLasting;
 
-  /** @param {string} title What the work is called while it runs. */
-  constructor(title) {
+  /**
+   * @param {string} title What the work is called while it runs.
+   * @param {object} options
+   * @param {(cause: unknown) => unknown} [options.onStop] Called if it fails, or the user cancels it.
+   * @param {boolean} [options.isLasting] Whether it goes on when the draft or the view changes.
+   */
+  constructor(title, { onStop = () => {}, isLasting = false } = {}) {
     this.#title = title;
+    this.#onStop = onStop;
+    this.#isLasting = isLasting;
   }
 
-  /** @param {(ask: Ask) => Promise<unknown>} work */
-  async run(work) {
+  /**
+   * @param {(ask: Ask) => Promise<unknown>} work
+   * @param {number} pause Milliseconds to wait first, in which other work may take its place.
+   */
+  async run(work, pause = 0) {
     this.cancel();
     const { signal } = (this.#controller = new AbortController());
     const { text, kind, rules } = draft();
     const status = this.#status(signal);
-    running.add(this);
+    if (!this.#isLasting) running.add(this);
     try {
-      await work(async (job, options = {}) => {
-        const result = await request({ text, kind, rules, ...options, job }, signal, status.show);
-        signal.throwIfAborted();
-        return result;
+      if (pause > 0) await sleep(pause);
+      signal.throwIfAborted();
+      await work(async (job, options = {}, pick) => {
+        const answer = request({ text, kind, rules, ...options, job }, signal, (event) =>
+          event.progress ? status.show(event.progress) : pick?.(event),
+        );
+        return answer.finally(() => signal.throwIfAborted());
       });
     } catch (error) {
-      if (!signal.aborted) fill(this.problem, note(describe(error), "problem"));
+      if (!signal.aborted) this.#stop(error, "problem");
     } finally {
       status.row.remove();
       if (!signal.aborted) running.delete(this);
     }
+  }
+
+  /**
+   * @param {unknown} cause
+   * @param {string} className
+   */
+  #stop(cause, className) {
+    this.cancel();
+    fill(this.problem, note(describe(cause), className));
+    this.#onStop(cause);
   }
 
   cancel() {
@@ -77,10 +134,7 @@ export class Lane {
    */
   #status(signal) {
     const [started, words] = [performance.now(), element("span")];
-    const cancel = button("Cancel", () => {
-      this.cancel();
-      fill(this.problem, note("Cancelled."));
-    });
+    const cancel = button("Cancel", () => this.#stop("cancelled", "muted"));
     const row = box("row", element("progress", { ariaLabel: this.#title }), words, cancel);
     /** @param {Progress} progress */
     const show = ({ phase, lower_bound, solutions }) => {
@@ -89,7 +143,7 @@ export class Lane {
       const found = solutions !== "0" && `${solutions} solutions so far`;
       const facts = [`${seconds} s`, phase, cost, found].filter(Boolean);
       words.textContent = `${this.#title}: ${facts.join(", ")}`;
-      if (!row.isConnected && !signal.aborted) document.querySelector("#jobs")?.append(row);
+      if (!row.isConnected && !signal.aborted) part("#jobs").append(row);
     };
     return { row, show };
   }
@@ -100,11 +154,45 @@ export function cancelAll() {
   for (const lane of running) lane.cancel();
 }
 
-/** @param {unknown} error */
+/** @param {string} message One of the library's, which names options in backticks. */
+const withLabels = (message) =>
+  message.replace(/`(\w+)(?:=([\w-]+))?`/g, (whole, name, value) =>
+    LABELS.has(name) ? `“${LABELS.get(name)}${value ? `: ${value}` : ""}”` : whole,
+  );
+
+/**
+ * An error or a message of the library's as a sentence.
+ * @param {unknown} error
+ */
 export function describe(error) {
-  const message = error instanceof Error ? error.message : String(error);
-  return `${message.charAt(0).toUpperCase()}${message.slice(1)}.`;
+  let message = withLabels(error instanceof Error ? error.message : String(error));
+  if (error instanceof JobError && error.place) {
+    message = `line ${error.place.line}, column ${error.place.column}: ${message}`;
+  }
+  return `${message.charAt(0).toUpperCase()}${message.slice(1)}${/[.?]$/.test(message) ? "" : "."}`;
 }
+
+/**
+ * An error in a text, with a button that goes to its line.
+ * @param {JobError} error
+ * @param {HTMLTextAreaElement} text
+ */
+export function pointAt(error, text) {
+  if (!error.place) return note(describe(error), "problem");
+  const { line, excerpt } = error.place;
+  const goThere = () => {
+    const lines = text.value.split("\n");
+    const start = lines.slice(0, line - 1).reduce((sum, before) => sum + before.length + 1, 0);
+    text.focus();
+    text.setSelectionRange(start, start + (lines[line - 1]?.length ?? 0));
+    text.scrollTop = (text.scrollHeight * (line - 0.5)) / lines.length - text.clientHeight / 2;
+  };
+  const there = button(`Go to line ${line}`, goThere);
+  return box("problem", note(describe(error), ""), element("pre", {}, excerpt), there);
+}
+
+/** @param {number} milliseconds */
+const sleep = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));
 
 /**
  * @param {object} job
@@ -114,11 +202,11 @@ async function post(job, signal) {
   const body = JSON.stringify(job);
   for (let attempt = 1; ; attempt++) {
     const response = await fetch("api/job", { method: "POST", body, signal }).catch(() => {
-      throw new JobError({ message: "the server does not answer; is `puzzlesat serve` running" });
+      throw offline();
     });
     // Jobs that have just been cancelled take a moment to free their places.
     if (response.status !== TOO_MANY_JOBS || attempt > RETRIES) return response;
-    await new Promise((resume) => setTimeout(resume, 40 * attempt));
+    await sleep(40 * attempt);
   }
 }
 
@@ -126,15 +214,16 @@ async function post(job, signal) {
  * Reads a job's messages up to its result. A job that writes a file gives that instead.
  * @param {object} job
  * @param {AbortSignal} signal
- * @param {(progress: Progress) => void} onProgress
+ * @param {(event: any) => unknown} pick
  */
-async function request(job, signal, onProgress) {
+async function request(job, signal, pick) {
   const reader = (await post(job, signal)).body?.getReader();
   /** @type {Uint8Array<ArrayBuffer>[]} */
   const file = [];
   const decoder = new TextDecoder();
   let [line, bytesDue] = ["", 0];
-  for (let piece; (piece = (await reader?.read())?.value);) {
+  const next = async () => (await reader?.read().catch(() => null))?.value;
+  for (let piece; (piece = await next());) {
     while (piece.length > 0) {
       if (bytesDue > 0) {
         const bytes = piece.subarray(0, bytesDue);
@@ -149,9 +238,12 @@ async function request(job, signal, onProgress) {
       const message = JSON.parse(line.trim() || "{}");
       [line, bytesDue] = ["", message.bytes ?? 0];
       if (message.error) throw new JobError(message.error);
-      if (message.progress) onProgress(message.progress);
       if ("result" in message) return file.length > 0 ? new Blob(file) : message.result;
+      const picked = pick(message);
+      if (!picked) continue;
+      reader?.cancel().catch(() => {});
+      return picked;
     }
   }
-  throw new JobError({ message: "the answer was cut short" });
+  throw offline();
 }

@@ -8,11 +8,13 @@ import { RIGHT, SIDES, STEPS } from "./tiles.js";
  * @typedef {object} Fittings
  * @property {number[][]} channels
  * @property {boolean} isSource
+ * @property {number} [fedSide] The one side that a source feeds, however its valve is turned.
+ * @property {boolean} mustBeWet
  * @property {("open" | "wall" | "out" | "in")[]} edges
  * @property {boolean[]} sprinklers
  */
 
-/** The bits of a look, after two for the spin. Water takes four by channel, hits four by side. */
+/** The bits of a look, after two for the spin. Water takes four by channel; hits and marked edges four by side. */
 export const LOOK = {
   water: 4,
   hit: 64,
@@ -21,9 +23,10 @@ export const LOOK = {
   forced: 4096,
   marked: 8192,
   cursor: 16384,
+  markedEdge: 32768,
 };
 
-const COLOURS = ["card", "tile", "line", "ink", "muted", "water", "goal", "good", "bad"];
+const COLOURS = ["card", "tile", "line", "ink", "muted", "water", "goal", "good", "mark"];
 const TURN_MILLISECONDS = 110;
 const MOST_TURNING = 150;
 const BADGES = {
@@ -31,12 +34,15 @@ const BADGES = {
   locked: new Path2D("M-.42-.34h.15v.11h-.15zM-.39-.34v-.04a.045.045 0 0 1 .09 0v.04"),
   forced: new Path2D("M-.42-.33l.06.06l.11-.14"),
 };
+const DROP = new Path2D("M.33-.43l.055.095a.063.063 0 1 1-.11 0z");
 // These lie on the right side of a tile, and reach into the next.
 const WALL = new Path2D("M.5-.5V.5");
 const ARROWS = {
   out: new Path2D("M.43-.36l.14.08l-.14.08M.43.2l.14.08l-.14.08"),
   in: new Path2D("M.57-.36l-.14.08l.14.08M.57.2l-.14.08l.14.08"),
 };
+const FEED = new Path2D("M0-.06H.25V-.17L.46 0L.25 .17V.06H0z");
+const EDGE_FRAME = new Path2D("M.27-.3h.46v.6h-.46z");
 const SPRAY = new Path2D("M.5-.1V.1M.413-.05L.587.05M.413.05L.587-.05");
 
 /** @type {(x: number, radius: number) => Path2D} */
@@ -155,10 +161,8 @@ export class Painter {
    * @param {number} lag How many notches it has yet to turn.
    */
   #draw(place, lag) {
-    const [{ channels, isSource, edges, sprinklers }, look] = [
-      this.#places[place],
-      this.#looks[place],
-    ];
+    const { channels, isSource, fedSide, mustBeWet, edges, sprinklers } = this.#places[place];
+    const look = this.#looks[place];
     const picture = Object.assign(document.createElement("canvas"), {
       width: this.#pixels,
       height: this.#pixels,
@@ -195,12 +199,15 @@ export class Painter {
       const [edge, isHit] = [edges[side], look & (LOOK.hit << side)];
       if (edge === "wall") stroke(WALL, "ink", 0.11);
       else if (edge !== "open") stroke(ARROWS[edge], "ink", 0.04);
+      if (side === fedSide) fill(FEED, "water");
+      if (side === fedSide) stroke(FEED, "ink", 0.04);
       if (!sprinklers[side]) continue;
       fill(disc(0.5, 0.16), isHit ? "goal" : "card");
       stroke(disc(0.5, 0.16), "goal", 0.04);
       stroke(SPRAY, isHit ? "card" : "goal", 0.035);
     }
     face(0);
+    if (mustBeWet) fill(DROP, "water");
     if (isSource) fill(disc(0, 0.18), "water");
     if (isSource) stroke(disc(0, 0.18), "ink", 0.06);
     for (const name of /** @type {const} */ (["fixed", "locked", "forced"])) {
@@ -208,7 +215,11 @@ export class Painter {
     }
     if (look & LOOK.cursor) stroke(square(0.45), "goal", 0.08);
     pen.setLineDash([0.12, 0.08]);
-    if (look & LOOK.marked) stroke(square(0.42), "bad", 0.06);
+    if (look & LOOK.marked) stroke(square(0.42), "mark", 0.06);
+    for (const side of SIDES.filter((side) => look & (LOOK.markedEdge << side))) {
+      face(side - RIGHT);
+      stroke(EDGE_FRAME, "mark", 0.06);
+    }
     return picture;
   }
 }

@@ -1,13 +1,28 @@
-// The puzzle on the bench: its text and rules, with a history, kept across reloads.
+// The work of this tab: a puzzle, and what has been done with it. Every change is kept at once, and
+// the draft, the game and the conditions each have a history of their own.
+
+import { keep, recall } from "./storage.js";
 
 /** @typedef {Record<string, number | string>} Rules */
 
 /**
  * @typedef {object} Draft
- * @property {string} name What the commands call its file.
+ * @property {string} name What its file is called.
  * @property {string} text
  * @property {string | null} kind Null to tell it from the text.
  * @property {Rules} rules
+ * @property {boolean} [hasFile] Whether it was opened from that file, or saved in it.
+ * @property {boolean} [isUntidy] Whether it is Design's JSON, which the library has yet to rewrite.
+ * @property {boolean} [watersEveryTile] Design's setting, which an empty board cannot record.
+ */
+
+/**
+ * What a person calls the choices of a puzzle, and how many values each has.
+ * @typedef {object} Choices
+ * @property {string} noun
+ * @property {string} key
+ * @property {string[]} labels
+ * @property {number[]} values
  */
 
 /**
@@ -17,8 +32,9 @@
  * @property {Rules} rules
  * @property {string | null} cost_unit
  * @property {string[]} warnings
- * @property {{noun: string, key: string, labels: string[], values: number[], value_names: [string, unknown][]} | null} choices
- * @property {import("./tiles.js").Maze | null} json The JSON form, which the page reads only for a maze.
+ * @property {Choices | null} choices
+ * @property {boolean} has_hints
+ * @property {any} json The JSON form, if it has one.
  */
 
 /**
@@ -30,8 +46,6 @@
  * @property {string} help
  */
 
-/** @typedef {{values: number[], locked: number[]}} Game */
-
 /**
  * @typedef {object} Setup
  * @property {Draft | null} opening
@@ -41,57 +55,65 @@
  * @property {{name: string, text: string}[]} examples
  */
 
-const KEY = "puzzlesat";
-const FORMAT = 2;
+/** @typedef {{values: number[], locked: number[]}} Game */
+
+/**
+ * @typedef {object} Work
+ * @property {Draft} draft
+ * @property {Game | null} game
+ * @property {string} conditions One to a line.
+ * @property {string} moves The route that is being judged.
+ * @property {import("./views/compare.js").Run[] | null} comparison
+ */
+
+/**
+ * @typedef {object} Notes
+ * @property {Record<string, import("./views/compare.js").Ticks>} methods By the kind of puzzle.
+ * @property {string} opened The file that the server was started with, as JSON.
+ * @property {number} edited When the draft last changed.
+ * @property {number} [kept] When anything last changed.
+ */
+
+/** @typedef {Work & Notes} Bench */
+/** @typedef {"draft" | "game" | "conditions"} Part */
+
+/**
+ * @typedef {object} Edit
+ * @property {boolean} [continues] Whether it is undone together with the edit before.
+ * @property {boolean} [isTyped] Whether more keys may follow, so that jobs should wait a moment.
+ */
+
 const MOST_UNDONE = 200;
+const UNTOUCHED = { game: null, conditions: "", moves: "", comparison: null };
 
 /** @type {Setup} */
 export const setup = await (await fetch("api/setup")).json();
 
-/** @type {{draft: Draft, game: Game | null, opened: string, format: number}} */
-const kept = { draft: example(0), game: null, opened: "", ...recall(), format: FORMAT };
-/** @type {Draft[]} */
-const past = [];
-/** @type {Draft[]} */
-const future = [];
-/** @type {(known?: Puzzle) => void} */
-let listener = () => {};
-
 // The file on the command line is opened once, so that a reload keeps what was done to it.
-if (setup.opening && JSON.stringify(setup.opening) !== kept.opened) {
-  kept.opened = JSON.stringify(setup.opening);
-  change(setup.opening);
-}
+const opened = setup.opening ? JSON.stringify(setup.opening) : "";
 
-function recall() {
-  try {
-    const saved = JSON.parse(localStorage.getItem(KEY) ?? "{}");
-    // Before format 2, box characters were always a game of Net.
-    if (!saved.format && saved.draft && isBoxGrid(saved.draft)) {
-      saved.draft.rules = { goal: "net", ...saved.draft.rules };
-    }
-    return saved;
-  } catch {
-    return {};
-  }
-}
+/** @type {Bench} */
+const present = (await recall((bench) => !opened || bench.opened === opened)) ?? {
+  ...UNTOUCHED,
+  draft: setup.opening ? { ...setup.opening, hasFile: true } : example(0),
+  methods: {},
+  opened,
+  edited: Date.now(),
+};
 
-/** @param {Draft} draft */
-function isBoxGrid({ text, kind }) {
-  const lines = text.split("\n").filter((line) => /[^\s`]/.test(line));
-  const rows = lines.filter((line) => /^[\s.─-╿]+$/.test(line));
-  // One line may be a title.
-  const fits = rows.length >= lines.length - 1 && /[─-╿]/.test(rows.join(""));
-  return fits && (kind ?? "valves") === "valves";
-}
+/** @type {Readonly<Bench>} */
+export const bench = present;
+export const draft = () => present.draft;
 
-function keep() {
-  try {
-    localStorage.setItem(KEY, JSON.stringify(kept));
-  } catch {
-    // A puzzle too large for the browser's storage lasts until the page is closed.
-  }
-}
+/** @type {() => {undo: Partial<Work>[], redo: Partial<Work>[]}} A step holds what it restores. */
+const noHistory = () => ({ undo: [], redo: [] });
+const histories = { draft: noHistory(), game: noHistory(), conditions: noHistory() };
+
+/** @type {WeakMap<Draft, Puzzle>} What the library has said of each draft. */
+export const readings = new WeakMap();
+
+/** @type {{onChange: (part: Part, edit: Edit) => void, onKeep: (isKept: boolean) => void}} */
+export const listeners = { onChange() {}, onKeep() {} };
 
 /**
  * @param {number} index
@@ -99,47 +121,86 @@ function keep() {
  */
 export function example(index) {
   const { name, text } = setup.examples[index];
-  return { name: `puzzles/${name}`, text, kind: null, rules: {} };
-}
-
-export const draft = () => kept.draft;
-export const game = () => kept.game;
-export const canUndo = () => past.length > 0;
-export const canRedo = () => future.length > 0;
-
-/** @param {typeof listener} onChange */
-export function watch(onChange) {
-  listener = onChange;
-}
-
-/** @param {Game} played */
-export function keepGame(played) {
-  kept.game = played;
-  keep();
+  return { name: name.replace("/", "-"), text, kind: null, rules: {} };
 }
 
 /**
+ * Keeps something that is not for Undo to take back.
+ * @param {Partial<Bench>} changes
+ */
+export function remember(changes) {
+  listeners.onKeep(keep(Object.assign(present, changes)));
+}
+
+/**
+ * Changes how a draft is written or where it is saved, while it stays the same puzzle.
+ * @param {Draft} amended
  * @param {Partial<Draft>} changes
- * @param {Puzzle} [known] What the library has already said of the new draft.
  */
-export function change(changes, known) {
-  future.length = 0;
-  replace({ ...kept.draft, ...changes }, past, known);
+export function amend(amended, changes) {
+  Object.assign(amended, changes);
+  remember({});
 }
 
-export const undo = () => replace(past.pop(), future);
-export const redo = () => replace(future.pop(), past);
+/**
+ * Puts another puzzle on the bench.
+ * @param {Draft} draft
+ * @param {Edit} edit
+ * @param {Partial<Work>} carried What goes with it.
+ */
+export const replaceDraft = (draft, edit = {}, carried = {}) =>
+  change("draft", { ...UNTOUCHED, ...carried, draft }, edit);
 
 /**
- * @param {Draft | undefined} next
- * @param {Draft[]} history Where the present draft goes.
- * @param {Puzzle} [known]
+ * Corrects the puzzle or its rules. What was typed about it stays.
+ * @param {Partial<Draft>} changes
+ * @param {Edit} [edit]
  */
-function replace(next, history, known) {
-  if (!next) return;
-  history.push(kept.draft);
-  history.splice(0, history.length - MOST_UNDONE);
-  Object.assign(kept, { draft: next, game: null });
-  keep();
-  listener(known);
+export function editDraft(changes, edit) {
+  const { draft, conditions, moves } = present;
+  replaceDraft({ ...draft, ...changes }, edit, { conditions, moves });
+}
+
+/**
+ * @param {Part} part
+ * @param {Partial<Work>} changes
+ * @param {Edit} edit
+ */
+export function change(part, changes, edit = {}) {
+  const { undo, redo } = histories[part];
+  const before = exchange(part, changes);
+  if (!edit.continues || undo.length === 0) undo.push(before);
+  undo.splice(0, undo.length - MOST_UNDONE);
+  redo.length = 0;
+  listeners.onChange(part, edit);
+}
+
+/** @type {(part: Part, way: "undo" | "redo") => boolean} */
+export const canStep = (part, way) => histories[part][way].length > 0;
+
+/**
+ * @param {Part} part
+ * @param {"undo" | "redo"} way
+ */
+export function step(part, way) {
+  const restored = histories[part][way].pop();
+  if (!restored) return;
+  histories[part][way === "undo" ? "redo" : "undo"].push(exchange(part, restored));
+  listeners.onChange(part, {});
+}
+
+/**
+ * Makes changes, and gives those that take them back.
+ * @param {Part} part
+ * @param {Partial<Work>} changes
+ * @returns {Partial<Work>}
+ */
+function exchange(part, changes) {
+  const before = Object.entries(present).filter(([key]) => key in changes);
+  if (part === "draft") {
+    Object.assign(histories, { game: noHistory(), conditions: noHistory() });
+    present.edited = Date.now();
+  }
+  remember(changes);
+  return Object.fromEntries(before);
 }

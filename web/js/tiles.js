@@ -11,6 +11,7 @@
  * @property {[Exit, Exit][]} sprinklers
  * @property {number[]} [reach]
  * @property {Exit | {junction: number}} source
+ * @property {string} [goal]
  */
 
 /**
@@ -77,6 +78,35 @@ export class Grid {
     }));
     /** @type {{place: number, side?: number}} */
     this.source = { place: Math.floor(height / 2) * width + Math.floor(width / 2) };
+    /** Whether the maze is played as Net is. A new tile then must get water too. */
+    this.watersEveryTile = true;
+    /** @type {string | undefined} */
+    this.goal = undefined;
+  }
+
+  /** @param {boolean} isWanted */
+  waterEveryTile(isWanted) {
+    this.watersEveryTile = isWanted;
+    for (const tile of this.tiles) tile.mustBeWet = isWanted;
+  }
+
+  /** @param {number} place */
+  nameOf(place) {
+    const [column, row] = this.position(place);
+    return `row ${row}, column ${column}`;
+  }
+
+  /**
+   * Its tiles and edges that differ from those of an earlier grid of the same size.
+   * @param {Grid} earlier
+   */
+  changesSince(earlier) {
+    const tileKey = (/** @type {Tile} */ tile) => [shapeKey(tile.channels), valve(tile).max_spin];
+    const edgeKey = (/** @type {Edge} */ edge) => [edge.flow, edge.sprinkler];
+    return {
+      tiles: this.tiles.filter((it, at) => `${tileKey(it)}` !== `${tileKey(earlier.tiles[at])}`),
+      edges: this.edges.filter((it, at) => `${edgeKey(it)}` !== `${edgeKey(earlier.edges[at])}`),
+    };
   }
 
   /** @param {number} place */
@@ -109,7 +139,7 @@ export class Grid {
   /** @returns {Maze & {puzzle: string}} */
   toMaze() {
     const { place, side } = this.source;
-    /** @type {Required<Maze>} */
+    /** @type {Required<Omit<Maze, "goal">>} */
     const maze = {
       junctions: this.tiles.map((tile, place) => ({ ...valve(tile), at: this.position(place) })),
       pipes: [],
@@ -134,14 +164,15 @@ export class Grid {
         if (edge.sprinkler) maze.sprinklers.push(ends);
       }
     }
-    return { puzzle: "valves", ...maze };
+    return { puzzle: "valves", ...maze, goal: this.goal };
   }
 
   /**
    * @param {Maze | null} maze
+   * @param {boolean} watersEveryTile What holds if it has no tile yet.
    * @returns {Grid | null} Nothing unless it is made of square tiles that lie side by side.
    */
-  static of(maze) {
+  static of(maze, watersEveryTile = true) {
     const positions = maze?.junctions.map((junction) => junction.at ?? [NaN, NaN]) ?? [];
     if (!maze || !positions.length || !positions.flat().every(Number.isInteger)) return null;
     const [left, top] = [0, 1].map((axis) => Math.min(...positions.map((at) => at[axis])));
@@ -150,11 +181,13 @@ export class Grid {
     );
     const places = positions.map(([x, y]) => (y - top) * width + x - left);
     if (width * height > MOST_PLACES || new Set(places).size < places.length) return null;
-    return (
-      [false, true]
-        .map((wraps) => new Grid(width, height, wraps))
-        .find((grid) => grid.#lay(maze, places)) ?? null
-    );
+    const grids = [false, true].map((wraps) => new Grid(width, height, wraps));
+    const grid = grids.find((grid) => grid.#lay(maze, places));
+    if (!grid) return null;
+    const tiles = grid.tiles.filter((tile) => tile.channels.length > 0);
+    grid.watersEveryTile = tiles.length ? tiles.every((tile) => tile.mustBeWet) : watersEveryTile;
+    grid.goal = maze.goal;
+    return grid;
   }
 
   /**

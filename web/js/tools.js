@@ -10,14 +10,20 @@ import { DOWN, LEFT, RIGHT, SIDES, UP, opposite, outwards, shapeKey, turned } fr
  * @property {string} help
  * @property {(grid: Grid, place: number, side: number) => void} apply
  * @property {boolean} [isForEdges]
+ * @property {boolean} [dependsOnSpin] Whether it matters how the tile is turned.
  */
 
 /**
- * Whether the maze is played as Net is. A new tile then must get water too.
- * @param {Grid} grid
+ * @param {import("./tiles.js").Tile} tile
+ * @param {number} notches Counterclockwise, as spins are.
  */
-export const waterEveryTile = (grid) =>
-  grid.tiles.every((tile) => tile.mustBeWet || !tile.channels.length);
+export function turn(tile, notches) {
+  tile.channels = turned(tile.channels, notches);
+  if (!tile.original) return;
+  const { connections } = tile.original;
+  const rotated = SIDES.map((side) => connections[(side + notches) % 4]);
+  tile.original = { ...tile.original, connections: rotated };
+}
 
 /**
  * @param {Grid} grid
@@ -25,8 +31,29 @@ export const waterEveryTile = (grid) =>
  * @param {number[][]} channels
  */
 function reshape(grid, place, channels) {
-  const mustBeWet = grid.tiles[place].mustBeWet || waterEveryTile(grid);
+  const mustBeWet = grid.tiles[place].mustBeWet || grid.watersEveryTile;
   Object.assign(grid.tiles[place], { channels, mustBeWet });
+}
+
+/**
+ * Gives two neighbours an arm towards each other, or takes both away.
+ * @param {Grid} grid
+ * @param {number} place
+ * @param {number} side
+ * @param {boolean} isJoined
+ */
+export function join(grid, place, side, isJoined) {
+  const neighbour = grid.neighbour(place, side);
+  if (neighbour === undefined) return;
+  const ends = [
+    [place, side],
+    [neighbour, opposite(side)],
+  ];
+  for (const [at, arm] of ends) {
+    const arms = grid.tiles[at].channels.flat().filter((other) => other !== arm);
+    if (isJoined) arms.push(arm);
+    reshape(grid, at, arms.length ? [arms] : []);
+  }
 }
 
 /**
@@ -39,6 +66,7 @@ function stamp(label, channels) {
   return {
     label,
     help: "Click a place to put the tile there, and again to turn it.",
+    dependsOnSpin: true,
     apply(grid, place) {
       const present = grid.tiles[place].channels;
       reshape(grid, place, turns.includes(shapeKey(present)) ? turned(present, 1) : channels);
@@ -64,29 +92,18 @@ function edgeTool(label, help, changes) {
   };
 }
 
+/** @type {Tool} */
+export const PIPE = {
+  label: "Pipe",
+  help: "Drag to draw a pipe. Click between two tiles to join them, or to part them.",
+  isForEdges: true,
+  apply: (grid, place, side) =>
+    join(grid, place, side, !grid.tiles[place].channels.flat().includes(side)),
+};
+
 /** @type {Tool[]} */
 export const TOOLS = [
-  {
-    label: "Pipe",
-    help: "Click between two tiles to join them, or to part them.",
-    isForEdges: true,
-    apply(grid, place, side) {
-      const neighbour = grid.neighbour(place, side);
-      const isJoined = grid.tiles[place].channels.flat().includes(side);
-      for (const [at, arm] of neighbour === undefined
-        ? []
-        : [
-            [place, side],
-            [neighbour, opposite(side)],
-          ]) {
-        const arms = grid.tiles[at].channels
-          .flat()
-          .filter((other) => other !== arm)
-          .concat(isJoined ? [] : arm);
-        reshape(grid, at, arms.length ? [arms] : []);
-      }
-    },
-  },
+  PIPE,
   stamp("╹ End", [[UP]]),
   stamp("┃ Straight", [[UP, DOWN]]),
   stamp("┗ Elbow", [[UP, RIGHT]]),
@@ -96,11 +113,26 @@ export const TOOLS = [
   {
     label: "Source",
     help: "Click the tile where the water starts.",
-    apply: (grid, place) => (grid.source = { place }),
+    apply: ({ source }, place) => (source.place = place),
+  },
+  {
+    label: "Feed",
+    help: "Click just inside the one side that the source feeds, and again for it to feed all.",
+    isForEdges: true,
+    apply(grid, place, side) {
+      const isSo = grid.source.place === place && grid.source.side === side;
+      grid.source = isSo ? { place } : { place, side };
+    },
+  },
+  {
+    label: "Needs water",
+    help: "Click a tile that water must get to, or need not. Such a tile shows a drop.",
+    apply: ({ tiles }, place) => (tiles[place].mustBeWet = !tiles[place].mustBeWet),
   },
   {
     label: "Fix",
-    help: "Click a tile to stop it turning, or to free it.",
+    help: "Click a tile to stop it turning as it is shown, or to free it.",
+    dependsOnSpin: true,
     apply: ({ tiles }, place) => (tiles[place].fixed = !tiles[place].fixed),
   },
   edgeTool(
@@ -126,6 +158,6 @@ export const TOOLS = [
  */
 export function scramble(grid) {
   for (const tile of grid.tiles.filter((tile) => !tile.fixed)) {
-    tile.channels = turned(tile.channels, Math.floor(4 * Math.random()));
+    turn(tile, Math.floor(4 * Math.random()));
   }
 }

@@ -1,33 +1,11 @@
-// The main flows, as a person goes through them. With SHOTS set to a folder, each leaves a picture.
+// The main flows, as a person goes through them.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, test } from "node:test";
-import { clickBoard, openBench } from "./workbench.js";
-
-const bench = await openBench();
-after(() => bench.close());
-
-const own = (name) => readFileSync(new URL(`../../puzzles/${name}`, import.meta.url), "utf8");
-const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
-const sees = (page, text) => page.getByText(text).first().waitFor();
-
-/** A test of one page, which must raise no error and break no rule of its security policy. */
-function flow(name, view, text, steps, options) {
-  test(name, async () => {
-    const page = await bench.visit(view, text, options);
-    try {
-      await steps(page);
-      assert.deepEqual(page.complaints, []);
-    } finally {
-      const path = process.env.SHOTS && join(process.env.SHOTS, `${name.replace(/\W+/g, "-")}.png`);
-      if (path) await page.screenshot({ path, animations: "disabled" });
-      await page.context().close();
-    }
-  });
-}
+import { bench, flow, own, press, save, sees } from "./steps.js";
+import { clickBoard, open } from "./workbench.js";
 
 flow("an error points at its line and keeps the text", "Puzzle", "123\n45\n678", async (page) => {
   await press(page, "Go to line 2");
@@ -72,7 +50,7 @@ flow("the count follows a drawing, through undo and a reload", "Design", null, a
   await press(page, "Wall");
   await clickBoard(page, 3, [1.4, 1]);
   await sees(page, "No solution");
-  await page.keyboard.press("ArrowRight");
+  await page.locator(".board").press("ArrowRight");
   await sees(page, /Row 1, column 2: .*marked/);
   await press(page, "Undo");
   await sees(page, "1 solution: unique");
@@ -88,7 +66,7 @@ flow("a draft is stepped through, made unique and graded", "Design", draft, asyn
   await sees(page, "Showing solution 2");
   await press(page, "Make unique");
   await sees(page, "1 solution: unique");
-  await sees(page, "Changed:");
+  await sees(page, "Changed, and marked:");
   await press(page, "Grade");
   await sees(page, /Grade: (easy|medium|hard)/);
   await press(page, "Next solution ›");
@@ -151,7 +129,6 @@ for (const kind of ["blizzard", "crucible", "elevator"]) {
       await page.getByRole("slider").fill("6");
       await press(page, "Step on");
       await sees(page, /Step 7 of \d+/);
-      await page.waitForLoadState("networkidle");
     },
   );
 }
@@ -176,9 +153,8 @@ flow(
   async (page) => {
     await sees(page, /variables and [\d,]+ clauses/);
     await page.locator("details pre").first().waitFor();
-    for (const label of ["Puzzle", "CNF", "WCNF", "Picture", "Result", "Certificate"]) {
-      const [download] = await Promise.all([page.waitForEvent("download"), press(page, label)]);
-      await download.saveAs(join(bench.folder, download.suggestedFilename()));
+    for (const label of ["Puzzle", "CNF", "WCNF", "Answer's picture", "Result", "Certificate"]) {
+      await save(page, label);
     }
     const saved = (name) => readFileSync(join(bench.folder, name), "utf8");
     assert.equal(saved("puzzle.cnf"), bench.run("export", "puzzle.txt"));
@@ -203,13 +179,15 @@ flow(
   own("valves/smallest.json").replaceAll("switch", markup),
   async (page) => {
     await sees(page, `valve ${markup}`);
-    for (const view of ["Puzzle", "Design", "Compare", "Clauses", "Play"]) {
-      await page.getByRole("link", { name: view, exact: true }).click();
+    for (const view of ["Puzzle", "Design", "What if", "Compare", "Clauses", "Play"]) {
+      await open(page, view);
       await page.locator("#command code").waitFor();
       await page.locator("main .card:visible").first().waitFor();
       assert.equal(await page.locator("img[src=x]").count(), 0);
       assert.ok(
-        await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth),
+        await page.evaluate(() =>
+          ["html", "main"].every((name) => document.querySelector(name).scrollWidth <= innerWidth),
+        ),
         view,
       );
     }

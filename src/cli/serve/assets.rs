@@ -12,16 +12,16 @@ macro_rules! included {
 const PAGE: &[(&str, &str)] = included! { "web":
     "index.html", "style.css", "icon.svg",
     "js/board.js", "js/command.js", "js/dom.js", "js/jobs.js", "js/main.js", "js/painter.js",
-    "js/picture.js",
-    "js/store.js", "js/tiles.js", "js/tools.js",
+    "js/picture.js", "js/save.js", "js/storage.js", "js/store.js", "js/tiles.js", "js/tools.js",
     "js/views/clauses.js", "js/views/compare.js", "js/views/design.js", "js/views/play.js",
-    "js/views/puzzle.js", "js/views/route.js",
+    "js/views/puzzle.js", "js/views/question.js", "js/views/route.js", "js/views/rules.js",
+    "js/views/what-if.js",
 };
 
 const EXAMPLES: &[(&str, &str)] = included! { "puzzles":
-    "valves/net-7x7-barriers.txt", "valves/garden.json", "dials/wooden.txt", "blizzard/small.txt",
-    "blizzard/full-size.txt", "crucible/small.txt", "crucible/medium.txt", "elevator/three-pairs.txt",
-    "elevator/five-pairs.txt",
+    "valves/net-7x7-barriers.txt", "valves/garden.json", "cards/six.json", "dials/wooden.txt",
+    "blizzard/small.txt", "blizzard/full-size.txt", "crucible/small.txt", "crucible/medium.txt",
+    "elevator/three-pairs.txt", "elevator/five-pairs.txt",
 };
 
 /// The media type and the text of the file at a path of the site.

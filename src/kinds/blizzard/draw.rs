@@ -74,6 +74,7 @@ pub(super) fn svg(
         )
         .set("stroke-linecap", "round")
         .set("stroke-linejoin", "round")
+        .set("data-cells", (width, height))
         .add(walls(valley));
     // An overlay is about all minutes at once, so no one place of the blizzards would fit it.
     if overlay.is_none() && valley.inside().area() <= MOST_CELLS_WITH_BLIZZARDS {

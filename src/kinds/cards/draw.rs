@@ -156,5 +156,7 @@ pub fn picture(maze: &Maze, placement: Option<&Placement>, budget: &Budget) -> R
     let margin = Point::new(16.0, 16.0);
     let size = (high - low + margin * 2.0) * SCALE;
     let group = group.set("transform", format!("scale({SCALE}) translate({})", margin - low));
+    let choices = Point::circles(slots.iter().map(|slot| (slot.centre, slot.radius)));
+    let group = group.set("data-choices", choices);
     Ok(canvas(size.x, size.y, "A maze of valve cards").add(group).to_string())
 }

@@ -60,7 +60,8 @@ pub(super) fn svg(
 
     // Within the scene a block is one unit, with its centre at its coordinates.
     let placing = format!("translate({MARGIN} {HEADING}) scale({unit:.5}) translate(.5 .5)");
-    let mut scene = Group::new().set("transform", placing).add(heat_map(&city.loss));
+    let scene = Group::new().set("transform", placing).set("data-cells", (width, height));
+    let mut scene = scene.add(heat_map(&city.loss));
     let mut title = format!("Crucible, {}, runs of {}", city.loss.shape, city.run_rule());
     let mut path = route.map_or(&[][..], |route| &route.path);
     if let Some(overlay) = overlay {

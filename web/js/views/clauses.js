@@ -1,22 +1,11 @@
-// The formula, rule by rule, and everything that can be taken away as a file.
+// The formula, rule by rule, and the files for other programs.
 
-import { input, showCommand } from "../command.js";
-import {
-  box,
-  button,
-  card,
-  download,
-  element,
-  field,
-  fill,
-  grouped,
-  note,
-  select,
-  table,
-  tableRow,
-} from "../dom.js";
+import { PUZZLE, showCommand } from "../command.js";
+import { box, button, card, element, field, fill, grouped, note, notify } from "../dom.js";
+import { select, table, tableRow, wholeNumber } from "../dom.js";
 import { Lane } from "../jobs.js";
-import { draft, setup } from "../store.js";
+import { save } from "../save.js";
+import { setup } from "../store.js";
 
 const CLAUSES_SHOWN = 200;
 
@@ -27,9 +16,12 @@ const CLAUSES_SHOWN = 200;
  * @property {{rule: string, clauses: number, first: string[]}[]} groups
  */
 
-/** @param {import("../store.js").Puzzle} puzzle */
+/**
+ * @param {import("../store.js").Puzzle} puzzle
+ * @returns {import("../main.js").Panel}
+ */
 export function clausesView({ kind, cost_unit, choices }) {
-  const [reading, fetching] = [new Lane("Encoding"), new Lane("Preparing the file")];
+  const reading = new Lane("Encoding");
   const [families, groups, summary] = [
     element("tbody"),
     element("div"),
@@ -47,18 +39,13 @@ export function clausesView({ kind, cost_unit, choices }) {
     onchange: () => read(),
   });
   const method = () => ({ encoding: encoding.value });
-  const givenBound = () => (bound.value ? Number(bound.value) : null);
-  const flags = () => [
-    ...input(),
-    "--encoding",
-    encoding.value,
-    bound.value && "--bound",
-    bound.value,
-  ];
+  const givenBound = () => wholeNumber(bound, "bound");
+  const flags = () => ["--encoding", encoding.value, bound.value && "--bound", bound.value];
 
   const read = () =>
     reading.run(async (ask) => {
-      showCommand("export", ...flags(), "--readable");
+      showCommand("export", PUZZLE, ...flags(), "--readable");
+      for (const part of [summary, families, groups]) fill(part);
       /** @type {Outline} */
       const outline = await ask(
         { outline: { bound: givenBound(), most_per_group: CLAUSES_SHOWN } },
@@ -77,59 +64,29 @@ export function clausesView({ kind, cost_unit, choices }) {
       fill(groups, ...outline.groups.map(groupOfClauses));
     });
 
-  /**
-   * @param {string} label
-   * @param {() => import("../command.js").Word[]} command
-   * @param {(ask: import("../jobs.js").Ask) => Promise<{file: string, content: BlobPart}>} make
-   */
-  const offer = (label, command, make) =>
-    button(label, () =>
-      fetching.run(async (ask) => {
-        showCommand(...command());
-        const { file, content } = await make(ask);
-        download(file, content);
-      }),
-    );
-  /** @type {(ask: import("../jobs.js").Ask, format: string) => Promise<{file: string, content: Blob}>} */
-  const formulaFile = async (ask, format) => ({
-    file: `puzzle.${format}`,
-    content: await ask({ export: { format, bound: givenBound() } }, method()),
-  });
+  /** @param {string} format */
+  const saveFormula = (format) => {
+    showCommand("export", PUZZLE, ...flags(), "--format", format, "-o", `puzzle.${format}`);
+    save(`puzzle.${format}`, (ask) => ask({ export: { format, bound: givenBound() } }, method()));
+  };
+  const saveResult = () => {
+    showCommand("solve", PUZZLE, "--json");
+    save("result.json", async (ask) => {
+      const report = await ask("solve");
+      if (report.status === "unknown") throw new Error(report.reason);
+      if (!report.solution) notify("result.json says that there is no solution.");
+      return `${JSON.stringify(report)}\n`;
+    });
+  };
+  const saveCertificate = () => {
+    showCommand(choices ? "count" : "solve", PUZZLE, "--json", "--proof", "proof");
+    save("certificate.tar.gz", (ask) => ask("archive"));
+  };
   const files = [
-    offer(
-      "Puzzle",
-      () => ["show", ...input()],
-      async () => ({ file: draft().name.replace(/.*[/\\]/, ""), content: draft().text }),
-    ),
-    offer(
-      "CNF",
-      () => ["export", ...flags(), "-o", "puzzle.cnf"],
-      (ask) => formulaFile(ask, "cnf"),
-    ),
-    cost_unit &&
-      offer(
-        "WCNF",
-        () => ["export", ...flags(), "--format", "wcnf", "-o", "puzzle.wcnf"],
-        (ask) => formulaFile(ask, "wcnf"),
-      ),
-    offer(
-      "Picture",
-      () => ["solve", ...input(), "--svg", "solution.svg"],
-      async (ask) => {
-        const { solution } = await ask("solve");
-        return { file: "solution.svg", content: await ask({ show: { solution } }) };
-      },
-    ),
-    offer(
-      "Result",
-      () => ["solve", ...input(), "--json"],
-      async (ask) => ({ file: "result.json", content: `${JSON.stringify(await ask("solve"))}\n` }),
-    ),
-    offer(
-      "Certificate",
-      () => [choices ? "count" : "solve", ...input(), "--json", "--proof", "proof"],
-      async (ask) => ({ file: "certificate.tar.gz", content: await ask("archive") }),
-    ),
+    button("CNF", () => saveFormula("cnf")),
+    cost_unit && button("WCNF", () => saveFormula("wcnf")),
+    button("Result", saveResult),
+    button("Certificate", saveCertificate),
   ];
   const claim = choices ? "number of solutions" : "optimum";
   const help = note(
@@ -143,7 +100,7 @@ export function clausesView({ kind, cost_unit, choices }) {
     summary,
     reading.problem,
   );
-  return box(
+  const whole = box(
     "split",
     box(
       "stack",
@@ -151,8 +108,9 @@ export function clausesView({ kind, cost_unit, choices }) {
       card("Variables", table(["family", "variables", "true when"], families)),
       card("Clauses, by rule", groups),
     ),
-    card("Download", box("row", ...files), help, fetching.problem),
+    card("Download", box("row", ...files), help),
   );
+  return { element: whole };
 }
 
 /**

@@ -1,111 +1,129 @@
 // Designing a maze, with the number of solutions following each edit.
 
 import { ARROWS, Board } from "../board.js";
-import { input, showCommand } from "../command.js";
-import { box, button, card, checkbox, element, field, fill, note } from "../dom.js";
-import { JobError, Lane } from "../jobs.js";
-import { change } from "../store.js";
+import { PUZZLE, showCommand } from "../command.js";
+import { box, button, card, checkbox, element, field, fill, modes, note } from "../dom.js";
+import { roughly } from "../dom.js";
+import { JobError, Lane, describe } from "../jobs.js";
+import { draft, readings, replaceDraft } from "../store.js";
 import { Grid } from "../tiles.js";
-import { TOOLS, scramble, waterEveryTile } from "../tools.js";
+import { PIPE, TOOLS, join, scramble, turn } from "../tools.js";
 
 const MOST_SIDE = 50;
-const MOST_DIGITS = 15;
 const KEYS = "Keys: arrows move, Enter uses a tool on the tile, Shift and an arrow on its side.";
+const MAZE = { name: "maze.txt", kind: null, rules: {} };
 
 /** @returns {import("../main.js").View} */
 export function designView() {
-  let [grid, tool] = [new Grid(5, 5), TOOLS[0]];
-  const editing = new Lane("Reading");
-  /** @param {(grid: Grid) => void} edit */
-  const apply = (edit) => {
-    edit(grid);
-    board.lay(grid);
-    answers.outdate();
-    editing.run(async (ask) => {
-      const { text, puzzle } = await ask("tidy", {
-        text: JSON.stringify(grid.toMaze()),
-        kind: null,
-        rules: {},
-      });
-      change({ name: "maze.txt", text, kind: null, rules: {} }, puzzle);
-    });
+  let [grid, tool] = [new Grid(5, 5), PIPE];
+  /**
+   * An edit is kept at once, as JSON, so that it needs no server.
+   * @param {() => unknown} edit
+   */
+  const apply = (edit, continues = false) => {
+    edit();
+    const [text, { watersEveryTile }] = [JSON.stringify(grid.toMaze()), grid];
+    replaceDraft({ ...MAZE, text, watersEveryTile, isUntidy: true }, { continues });
   };
+  /** @param {(number | undefined)[]} places Tiles about to be edited, which count as they are shown. */
+  const takeAsShown = (places) => {
+    for (const tile of places.flatMap((place) => grid.tiles[place ?? -1] ?? [])) {
+      turn(tile, answers.spins[tile.junction ?? -1] ?? 0);
+    }
+  };
+  /** @type {(place: number, side: number) => void} */
+  const use = (place, side) =>
+    apply(() => {
+      if (tool === PIPE) takeAsShown([place, grid.neighbour(place, side)]);
+      if (tool.dependsOnSpin) takeAsShown([place]);
+      tool.apply(grid, place, side);
+    });
   const board = new Board(grid, "The maze being designed", {
-    onClick: (place, side, { button }) =>
-      button === 0 && apply(() => tool.apply(grid, place, side)),
+    onClick: (place, side, { button }) => button === 0 && use(place, side),
+    onDrag: (place, side, continues) =>
+      apply(() => {
+        takeAsShown([place, grid.neighbour(place, side)]);
+        join(grid, place, side, true);
+      }, continues),
     onKey(place, { key, shiftKey }) {
       const isUsed = tool.isForEdges ? shiftKey && key in ARROWS : key === "Enter" || key === " ";
-      if (isUsed) apply(() => tool.apply(grid, place, ARROWS[key]));
+      if (isUsed) use(place, ARROWS[key]);
       return isUsed;
     },
   });
   const answers = new Answers(board);
 
-  const help = note("");
-  const toolButtons = TOOLS.map((each) => button(each.label, () => pick(each)));
-  /** @param {typeof tool} picked */
-  const pick = (picked) => {
+  const help = note("", "muted help");
+  const picker = modes(TOOLS, (picked) => {
     tool = picked;
-    toolButtons.forEach((each, index) => (each.ariaPressed = String(TOOLS[index] === tool)));
+    board.takesDrags = tool === PIPE;
     help.textContent = `${tool.help}\n${KEYS}`;
-  };
-  pick(tool);
-  const everyTile = checkbox("Every tile must get water", {
-    onchange: () =>
-      apply(({ tiles }) => tiles.forEach((tile) => (tile.mustBeWet = everyTile.input.checked))),
   });
-  const tools = card(
-    "Tools",
-    box("row", ...toolButtons),
-    help,
-    box(
-      "row",
-      everyTile.label,
-      button("Scramble", () => apply(scramble)),
-    ),
-  );
+  const everyTile = checkbox("Every tile must get water", {
+    onchange: () => apply(() => grid.waterEveryTile(everyTile.input.checked)),
+  });
+  const scrambler = button("Scramble", () => apply(() => scramble(grid)));
+  const tools = card("Tools", picker, help, box("row", everyTile.label, scrambler));
 
-  const sides = [0, 1].map(() =>
-    element("input", {
-      type: "number",
-      min: "1",
-      max: String(MOST_SIDE),
-      value: "5",
-      required: true,
-    }),
-  );
+  const limits = { type: "number", min: "1", max: String(MOST_SIDE), value: "5", required: true };
+  const sides = [element("input", limits), element("input", limits)];
   const begin = () =>
     sides.every((side) => side.reportValidity()) &&
     apply(() => (grid = new Grid(sides[0].valueAsNumber, sides[1].valueAsNumber)));
-  const fresh = card(
-    "New maze",
-    box("row", field("width", sides[0]), field("height", sides[1]), button("Start empty", begin)),
-    editing.problem,
-  );
-  const misfit = card(
-    "Design",
-    note(
-      "The puzzle on the bench is no maze of square tiles. Start a new maze, or generate one under Puzzle.",
-      "",
+  const fresh = box(
+    "card",
+    box(
+      "row compact",
+      field("width", sides[0]),
+      field("height", sides[1]),
+      button("Start empty", begin),
     ),
   );
+  const obstacle = box("card");
+
+  /** @param {import("../tiles.js").Maze | null} maze */
+  const lay = (maze) => {
+    const laid = Grid.of(maze, draft().watersEveryTile);
+    for (const part of [board.element, answers.element, tools]) part.hidden = !laid;
+    if (!laid) return false;
+    board.lay((grid = laid));
+    everyTile.input.checked = grid.watersEveryTile;
+    return true;
+  };
 
   return {
     element: box(
       "split",
-      box("stack", board.element, misfit),
+      box("stack", obstacle, board.element),
       box("stack", answers.element, tools, fresh),
     ),
+    outdate() {
+      answers.outdate();
+      // Any other draft must be read before its tiles are known.
+      if (draft().isUntidy) lay(JSON.parse(draft().text));
+      else if (!readings.has(draft())) lay(null);
+      fill(obstacle);
+    },
     show(puzzle) {
-      const maze = puzzle instanceof JobError || puzzle.kind !== "valves" ? null : puzzle;
-      const laid = maze && Grid.of(maze.json);
-      for (const part of [board.element, answers.element, tools]) part.hidden = !laid;
-      misfit.hidden = Boolean(laid);
-      showCommand(...(laid ? ["count", ...input(), "--fixed"] : ["generate", "valves", "--tiles"]));
-      if (!laid) return;
-      board.lay((grid = laid));
-      everyTile.input.checked = waterEveryTile(grid);
-      answers.follow(maze?.choices?.values ?? []);
+      if (puzzle instanceof JobError) {
+        if (draft().isUntidy) return answers.fail(puzzle);
+        const mend = element("a", { href: "#puzzle" }, "Mend the puzzle's text");
+        const excerpt = puzzle.place && element("pre", {}, puzzle.place.excerpt);
+        return fill(
+          obstacle,
+          note(describe(puzzle), "problem"),
+          excerpt,
+          !puzzle.isOffline && mend,
+        );
+      }
+      if (!lay(puzzle.kind === "valves" ? puzzle.json : null)) {
+        showCommand("generate", "valves", "--tiles");
+        const why =
+          "This is no maze of square tiles. Start one here, or generate one under Puzzle.";
+        return fill(obstacle, note(why, ""));
+      }
+      showCommand("count", PUZZLE, "--fixed");
+      answers.follow(grid, puzzle.choices?.values ?? []);
     },
   };
 }
@@ -114,12 +132,14 @@ export function designView() {
 class Answers {
   #headline = element("p", { className: "headline", role: "status" });
   #detail = note("");
-  #outcome = element("div", { className: "scroll", role: "status" });
-  #counting = new Lane("Counting");
+  #outcome = element("div", { role: "status" });
+  #counting = new Lane("Counting", { onStop: () => this.#count === null && this.#giveUp() });
   #asking = new Lane("Solving");
+  #grid = new Grid(1, 1);
   /** @type {import("../board.js").Scene} */
   #scene = {};
-  #count = 0;
+  /** @type {number | null} */
+  #count = null;
   /** Which solution is shown, from 1; 0 for the tiles as drawn. */
   #shown = 0;
   #board;
@@ -127,54 +147,57 @@ class Answers {
   #next = button("Next solution ›", () => this.#step(1));
   #unique = button("Make unique", () => this.#makeUnique(), { className: "primary" });
   #grade = button("Grade", () => this.#showGrade());
-  /** What the last change to one solution did, which outlives the draft that it changed. */
-  #changes = /** @type {string[] | null} */ (null);
 
   /** @param {Board} board */
   constructor(board) {
     this.#board = board;
-    const actions = box("row", this.#back, this.#next, this.#unique, this.#grade);
-    this.element = card(
-      "Solutions",
+    const problems = [this.#counting.problem, this.#asking.problem];
+    this.element = box(
+      "card",
       this.#headline,
-      this.#detail,
-      actions,
-      this.#outcome,
-      this.#counting.problem,
-      this.#asking.problem,
+      box("row compact", this.#back, this.#next, this.#unique, this.#grade),
+      box("details", ...problems, this.#outcome, this.#detail),
     );
   }
 
+  /** Those of the solution that is shown. */
+  get spins() {
+    return this.#scene.spins ?? [];
+  }
+
   outdate() {
-    [this.#count, this.#shown, this.#scene] = [0, 0, {}];
-    for (const lane of [this.#counting, this.#asking]) lane.cancel();
+    [this.#count, this.#shown, this.#scene] = [null, 0, {}];
     for (const text of [this.#headline, this.#detail]) text.classList.add("stale");
     fill(this.#outcome);
     this.#enable();
   }
 
-  /** @param {number[]} values How many spins each valve has. */
-  follow(values) {
-    this.outdate();
-    if (this.#changes)
-      fill(
-        this.#outcome,
-        note("Changed:", ""),
-        element("ul", {}, ...this.#changes.map((it) => element("li", {}, it))),
-      );
-    this.#changes = null;
+  /** @param {JobError} error */
+  fail(error) {
+    this.#giveUp();
+    fill(this.#outcome, note(describe(error), "problem"));
+  }
+
+  #giveUp() {
+    this.#say(this.#headline, "Not counted");
+    this.#say(this.#detail, "");
+  }
+
+  /**
+   * @param {Grid} grid
+   * @param {number[]} values How many spins each valve has.
+   */
+  follow(grid, values) {
+    this.#grid = grid;
     this.#counting.run(async (ask) => {
       const { count, reason: stopped } = await ask("count");
-      const number =
-        count.length > MOST_DIGITS
-          ? `about ${count[0]}.${count.slice(1, 3)}e${count.length - 1}`
-          : Number(count).toLocaleString("en");
       const words =
-        { 0: "✗ No solution", 1: "✓ 1 solution: unique" }[Number(count)] ?? `${number} solutions`;
-      this.#say(this.#headline, stopped ? `At least ${number}` : words);
+        { 0: "✗ No solution", 1: "✓ 1 solution: unique" }[Number(count)] ??
+        `${roughly(count)} solutions`;
+      this.#say(this.#headline, stopped ? `At least ${roughly(count)}` : words);
       this.#count = Number(count);
       this.#enable();
-      if (stopped) return this.#say(this.#detail, `The count stopped: ${stopped}.`);
+      if (stopped) return this.#say(this.#detail, `The count stopped. ${describe(stopped)}`);
       await (this.#count === 0 ? this.#showConflict(ask) : this.#showForced(ask, values));
       this.#board.show(this.#scene);
     });
@@ -190,18 +213,33 @@ class Answers {
   }
 
   #enable() {
+    const count = this.#count ?? 0;
     this.#back.disabled = this.#shown === 0;
-    this.#next.disabled = this.#shown >= this.#count;
-    this.#unique.disabled = this.#count < 2;
-    this.#grade.disabled = this.#count !== 1;
+    this.#next.disabled = this.#shown >= count;
+    this.#unique.disabled = count < 2;
+    this.#grade.disabled = count !== 1;
   }
 
   /** @param {import("../jobs.js").Ask} ask */
   async #showConflict(ask) {
-    const { text = "", reach = [], sprinklers = [] } = (await ask("explain")) ?? {};
-    const ends = /** @type {import("../tiles.js").Exit[][]} */ (sprinklers).flat();
-    this.#scene.marked = new Set([...reach, ...ends.map(([junction]) => junction)]);
-    this.#say(this.#detail, `${text}\nThe conflict has a dashed frame.`);
+    /** @type {{text?: string, complete?: boolean, reach?: number[], sprinklers?: import("../tiles.js").Exit[][]}} */
+    const { text = "", complete, reach = [], sprinklers = [] } = (await ask("explain")) ?? {};
+    const grid = this.#grid;
+    const placeOf = (/** @type {number} */ junction) =>
+      grid.tiles.findIndex((tile) => tile.junction === junction);
+    const name = (/** @type {number} */ junction) => grid.nameOf(placeOf(junction));
+    this.#scene.marked = new Set(reach);
+    this.#scene.markedEdges = new Set(
+      sprinklers.flatMap(([[junction, side]]) => grid.edge(placeOf(junction), side) ?? []),
+    );
+    const goals = [
+      ...sprinklers.map(([[from], [to]]) => `the sprinkler between ${name(from)} and ${name(to)}`),
+      ...reach.map((junction) => `the tile at ${name(junction)}`),
+    ];
+    const caveat = complete ? "" : " Time ran out, so some may be blameless.";
+    const claim = goals.length > 1 ? "all that is marked at once." + caveat : "what is marked.";
+    const lines = [`Water cannot get to ${claim}`, ...goals.map((goal) => `• ${goal}`)];
+    this.#say(this.#detail, goals.length > 0 ? lines.join("\n") : text);
   }
 
   /**
@@ -224,7 +262,7 @@ class Answers {
   #step(by) {
     const shown = (this.#shown += by);
     this.#enable();
-    showCommand("enumerate", ...input(), "--limit", String(Math.max(shown, 1)));
+    showCommand("enumerate", PUZZLE, "--limit", String(Math.max(shown, 1)));
     this.#asking.run(async (ask) => {
       const { spins, wet } =
         shown > 0 ? await ask({ nth: { index: shown - 1 } }) : { spins: [], wet: [] };
@@ -237,18 +275,26 @@ class Answers {
   }
 
   #makeUnique() {
-    const command = ["generate", "valves", "--from", ...input(), "--unique"];
+    showCommand("generate", "valves", "--from", PUZZLE, "--unique");
     this.#asking.run(async (ask) => {
+      /** @type {{text: string, changes: string[]}} */
       const { text: revised, changes } = await ask("make_unique");
       const { text, puzzle } = await ask("tidy", { text: revised });
-      this.#changes = changes;
-      change({ name: "maze.txt", text }, puzzle);
-      showCommand(...command);
+      const [before, unique] = [this.#grid, { ...MAZE, text }];
+      // The reading is known, so the new grid is laid by the time that this returns.
+      readings.set(unique, puzzle);
+      replaceDraft(unique);
+      const { tiles, edges } = this.#grid.changesSince(before);
+      this.#scene.marked = new Set(tiles.flatMap((tile) => tile.junction ?? []));
+      this.#scene.markedEdges = new Set(edges);
+      this.#board.show(this.#scene);
+      const lines = ["Changed, and marked:", ...changes.map((change) => `• ${change}`)];
+      fill(this.#outcome, note(lines.join("\n")));
     });
   }
 
   #showGrade() {
-    showCommand("hint", ...input(), "--all");
+    showCommand("hint", PUZZLE, "--all");
     this.#asking.run(async (ask) =>
       fill(this.#outcome, note(`Grade: ${await ask({ hints: { grade_only: true } })}`, "headline")),
     );

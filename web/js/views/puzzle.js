@@ -1,15 +1,16 @@
-// Bringing a puzzle: typed, from a file, an example or generated, with its rules.
+// Bringing a puzzle: typed, from a file, an example, generated or from another tab.
 
-import { ruleNamed, input, ruleFlags, showCommand } from "../command.js";
-import { box, button, card, checkbox, element, field, fill, note, select } from "../dom.js";
-import { JobError, Lane, describe } from "../jobs.js";
-import { showPicture } from "../picture.js";
-import { change, draft, example, setup } from "../store.js";
+import { PUZZLE, ruleFlags, showCommand } from "../command.js";
+import { box, button, card, element, field, fill, note, notify } from "../dom.js";
+import { onTyping, select, wholeNumber } from "../dom.js";
+import { JobError, Lane, describe, pointAt } from "../jobs.js";
+import { showImage } from "../picture.js";
+import { discard, otherBenches } from "../storage.js";
+import { draft, editDraft, example, readings, replaceDraft, setup } from "../store.js";
+import { rulesCard } from "./rules.js";
 
-const TYPING_PAUSE = 350;
-const AS_IN_FILE = "as in the file";
-const ANY_KIND = "from the text";
 const MOST_FILE_BYTES = 4 << 20;
+const UNNAMED = "puzzle.txt";
 
 /** @type {Record<string, string>} */
 const SIZES = {
@@ -21,177 +22,108 @@ const SIZES = {
   elevator: "4",
 };
 
+const opening = new Lane("Opening", {
+  onStop: (cause) => notify(`The file was not opened. ${describe(cause)}`),
+  isLasting: true,
+});
+
 /**
  * The library turns the bytes into text, as it does for the command.
  * @param {File} file
- * @param {Lane} lane
  */
-export function openFile(file, lane) {
-  lane.run(async (ask) => {
+export function openFile(file) {
+  opening.run(async (ask) => {
     if (file.size > MOST_FILE_BYTES) throw new Error("the workbench opens files of up to 4 MiB");
     const bytes = [...new Uint8Array(await file.arrayBuffer())];
     const text = await ask({ open: { bytes } }, { text: "" });
-    change({ name: file.name, text, kind: null, rules: {} });
+    replaceDraft({ name: file.name, text, kind: null, rules: {}, hasFile: true });
   });
+}
+
+/** Text that takes the place of all that was there is another puzzle, and starts without rules. */
+function textBox() {
+  const label = "The puzzle's text";
+  const text = element("textarea", { ariaLabel: label, spellcheck: false, wrap: "off" });
+  let replacesAll = false;
+  text.onbeforeinput = () => {
+    const { value, selectionStart, selectionEnd } = text;
+    const unselected = value.slice(0, selectionStart) + value.slice(selectionEnd);
+    replacesAll = value.trim() !== "" && unselected.trim() === "";
+  };
+  onTyping(text, (edit) => {
+    const typed = { name: UNNAMED, text: text.value, hasFile: false, isUntidy: false };
+    if (replacesAll || text.value === "") replaceDraft({ ...typed, kind: null, rules: {} }, edit);
+    else editDraft(typed, edit);
+  });
+  return text;
 }
 
 /** @returns {import("../main.js").View} */
 export function puzzleView() {
-  const text = element("textarea", {
-    ariaLabel: "The puzzle's text",
-    spellcheck: false,
-    wrap: "off",
-  });
-  const [verdict, rules, picture] = [
-    element("div", { role: "status" }),
-    box("row"),
-    box("picture"),
-  ];
-  const [opening, drawing] = [new Lane("Opening"), new Lane("Drawing")];
-  const generating = generator();
-  let pause = 0;
-  const commit = () => {
-    clearTimeout(pause);
-    pause = 0;
-    if (text.value !== draft().text) change({ name: "puzzle.txt", text: text.value });
+  const [text, verdict, picture] = [textBox(), element("div", { role: "status" }), box("picture")];
+  const [drawing, generating, rules] = [new Lane("Drawing"), generator(), rulesCard()];
+  const file = element("input", { type: "file", hidden: true });
+  file.onchange = () => {
+    if (file.files?.[0]) openFile(file.files[0]);
+    // Otherwise the same file could not be picked again.
+    file.value = "";
   };
-  text.onblur = () => pause && commit();
-  text.oninput = () => {
-    clearTimeout(pause);
-    pause = setTimeout(commit, TYPING_PAUSE);
-  };
-  const file = element("input", {
-    type: "file",
-    hidden: true,
-    onchange: () => file.files?.[0] && openFile(file.files[0], opening),
-  });
   const examples = select(["Pick an example…", ...setup.examples.map(({ name }) => name)], {
     ariaLabel: "Examples",
-    onchange: () => examples.selectedIndex > 0 && change(example(examples.selectedIndex - 1)),
+    onchange: () => examples.selectedIndex > 0 && replaceDraft(example(examples.selectedIndex - 1)),
     onblur: () => (examples.selectedIndex = 0),
   });
-  const bring = box(
-    "row",
-    examples,
-    button("Open a file…", () => file.click()),
-    file,
-    note("or paste, type or drop one"),
-  );
-  const left = box(
-    "stack",
-    card("Text", bring, opening.problem, text, verdict),
-    card("Rules", rules),
-    generating.element,
-  );
-  let lastKind = "";
+  const open = button("Open a file…", () => file.click());
+  const bring = box("row", examples, open, file, note("or paste, type or drop one"));
+  const showText = () => text.value !== draft().text && (text.value = draft().text);
 
   return {
-    element: box("split even", left, card("Picture", picture, drawing.problem)),
+    element: box(
+      "split even",
+      box("stack", card("Text", bring, text, verdict), generating.element, otherWork()),
+      box("stack", rules.element, card("Picture", picture, drawing.problem)),
+    ),
+    outdate() {
+      showText();
+      rules.show();
+      verdict.classList.add("stale");
+      picture.classList.add("dimmed");
+      const generated = generating.command();
+      if (generated) showCommand(...generated);
+      else showCommand("show", PUZZLE, "--svg", "puzzle.svg");
+    },
     show(puzzle) {
-      if (!pause && text.value !== draft().text) text.value = draft().text;
-      showCommand(
-        ...(generating.commandFor(draft().text) ?? ["show", ...input(), "--svg", "puzzle.svg"]),
-      );
-      const isBroken = puzzle instanceof JobError;
-      text.ariaInvalid = String(isBroken);
-      picture.classList.toggle("stale", isBroken);
-      if (!isBroken) lastKind = puzzle.kind;
-      showRules(rules, draft().kind ?? lastKind, isBroken ? {} : puzzle.rules);
-      if (isBroken && !picture.firstChild) fill(picture, note("The text has an error."));
-      if (isBroken) return fill(verdict, pointAt(puzzle, text));
-      fill(
-        verdict,
-        note(`✓ Read as ${puzzle.kind}.`, "good"),
-        ...puzzle.warnings.map((warning) => note(warning)),
-      );
-      drawing.run(async (ask) =>
-        showPicture(picture, await ask({ show: {} }), `The ${puzzle.kind} puzzle`),
-      );
+      showText();
+      verdict.classList.remove("stale");
+      text.ariaInvalid = String(puzzle instanceof JobError && !puzzle.isOffline);
+      if (puzzle instanceof JobError) return fill(verdict, pointAt(puzzle, text));
+      rules.show(puzzle);
+      const warnings = puzzle.warnings.map((warning) => note(describe(warning)));
+      fill(verdict, note(`✓ Read as ${puzzle.kind}.`, "good"), ...warnings);
+      drawing.run(async (ask) => {
+        showImage(picture, await ask({ show: {} }), `The ${puzzle.kind} puzzle`);
+        picture.classList.remove("dimmed");
+      });
     },
   };
 }
 
-/**
- * @param {JobError} error
- * @param {HTMLTextAreaElement} text
- */
-function pointAt(error, text) {
-  if (!error.place) return note(describe(error), "problem");
-  const { line, column, excerpt } = error.place;
-  const goThere = () => {
-    const lines = text.value.split("\n");
-    const start = lines
-      .slice(0, line - 1)
-      .reduce((length, before) => length + before.length + 1, 0);
-    text.focus();
-    text.setSelectionRange(start, start + (lines[line - 1]?.length ?? 0));
-  };
-  const message = element("p", {}, `Line ${line}, column ${column}: ${error.message}`);
-  return box(
-    "problem",
-    message,
-    element("pre", {}, excerpt),
-    button(`Go to line ${line}`, goThere),
-  );
-}
-
-/**
- * @param {HTMLElement} row
- * @param {string} kind
- * @param {import("../store.js").Rules} inForce
- */
-function showRules(row, kind, inForce) {
-  const { rules } = draft();
-  const own = setup.kinds.find(({ name }) => name === kind)?.rules ?? [];
-  /** @type {(name: string, value: number | string) => void} */
-  const set = (name, value) => {
-    const entries = Object.entries({ ...rules, [name]: value });
-    const given = entries.filter(([, it]) => typeof it === "string" || Number.isInteger(it));
-    change({ rules: Object.fromEntries(given) });
-  };
-  const controls = [...new Set(["part", ...own, ...Object.keys(rules)])].map((name) => {
-    const [label, rule] = [name.replaceAll("_", " "), ruleNamed(name)];
-    if (rule?.kind.type === "switch") {
-      return checkbox(label, {
-        name,
-        title: rule.help,
-        checked: name in rules,
-        onchange: () => set(name, name in rules ? NaN : 1),
-      }).label;
-    }
-    if (rule?.kind.words) {
-      const words = select([AS_IN_FILE, ...rule.kind.words], {
-        name,
-        title: rule.help,
-        value: String(rules[name] ?? AS_IN_FILE),
-        onchange: () => set(name, words.value === AS_IN_FILE ? NaN : words.value),
-      });
-      return field(label, words);
-    }
-    const [value, placeholder] = [rules[name], inForce[name] ?? rule?.default].map((it) =>
-      String(it ?? ""),
+/** What other tabs have kept, whether or not they are still open. */
+function otherWork() {
+  const rows = otherBenches().map(({ key, bench }) => {
+    const { draft, game, conditions, moves, comparison, kept } = bench;
+    const facts = [draft.name, game && "a game", kept && new Date(kept).toLocaleString()];
+    const remove = async () =>
+      (await discard(key)) ? row.remove() : notify("That work is open in another tab.");
+    const row = box(
+      "row",
+      button("Open", () => replaceDraft(draft, {}, { game, conditions, moves, comparison })),
+      button("Delete", remove),
+      note(facts.filter(Boolean).join(", "), ""),
     );
-    const number = element("input", {
-      type: "number",
-      name,
-      value,
-      placeholder,
-      title: rule?.help ?? "",
-      min: String(rule?.kind.min ?? ""),
-      max: String(rule?.kind.max ?? ""),
-      onchange: () => set(name, number.valueAsNumber),
-    });
-    return field(label, number);
+    return row;
   });
-  const kinds = select([ANY_KIND, ...setup.kinds.map(({ name }) => name)], {
-    name: "kind",
-    value: draft().kind ?? ANY_KIND,
-    onchange: () => change({ kind: kinds.value === ANY_KIND ? null : kinds.value }),
-  });
-  const focused =
-    row.contains(document.activeElement) && document.activeElement?.getAttribute("name");
-  fill(row, field("kind", kinds), ...controls);
-  /** @type {HTMLElement | null} */ (row.querySelector(`[name="${focused}"]`))?.focus();
+  return rows.length > 0 && card("Work in other tabs, open or closed", ...rows);
 }
 
 /** @type {Record<string, {recipe: object, flags: string[]} | undefined>} Any other is a difficulty. */
@@ -205,47 +137,44 @@ function generator() {
   const lane = new Lane("Generating");
   const size = element("input", { className: "short", value: SIZES.valves });
   const seed = element("input", { type: "number", min: "0", value: "1" });
-  const kind = select(Object.keys(SIZES), { onchange: () => (size.value = SIZES[kind.value]) });
+  const kinds = setup.kinds.map(({ name }) => name).filter((name) => name in SIZES);
+  const kind = select(kinds, { value: "valves", onchange: () => (size.value = SIZES[kind.value]) });
   const grade = select(["any", "unique", "easy", "medium", "hard", "unsolvable"]);
-  let made = { text: "", command: [""] };
+  /** @type {WeakMap<import("../store.js").Draft, string[]>} */
+  const commands = new WeakMap();
   const generate = () =>
     lane.run(async (ask) => {
+      const wanted = WANTED[grade.value] ?? {
+        recipe: { difficulty: grade.value },
+        flags: ["--difficulty", grade.value],
+      };
       const recipe = {
         kind: kind.value,
         size: size.value,
-        seed: Number(seed.value),
+        seed: wholeNumber(seed, "seed") ?? 0,
         tiles: kind.value === "valves",
-        ...(WANTED[grade.value]?.recipe ?? { difficulty: grade.value }),
+        ...wanted.recipe,
       };
-      const rules = (await ask("read").catch(() => ({}))).kind === kind.value ? draft().rules : {};
+      const rules = readings.get(draft())?.kind === recipe.kind ? draft().rules : {};
       const text = await ask({ generate: recipe }, { text: "", rules });
-      const wanted = WANTED[grade.value]?.flags ?? ["--difficulty", grade.value];
-      const flags = [
-        "--size",
-        size.value,
-        "--seed",
-        String(recipe.seed),
+      const made = { name: UNNAMED, text, kind: null, rules };
+      commands.set(made, [
+        ...["generate", recipe.kind, "--size", recipe.size, "--seed", String(recipe.seed)],
         ...(recipe.tiles ? ["--tiles"] : []),
-        ...wanted,
-      ];
-      made = {
-        text,
-        command: ["generate", kind.value, ...flags, ...ruleFlags(rules), "-o", "puzzle.txt"],
-      };
-      change({ name: "puzzle.txt", text, kind: null, rules });
+        ...[...wanted.flags, ...ruleFlags(rules), "-o", UNNAMED],
+      ]);
+      replaceDraft(made);
     });
-  const controls = [
+  const controls = box(
+    "row",
     field("puzzle", kind),
     field("size", size),
     field("seed", seed),
     field("solutions", grade),
-  ];
+    button("Generate", generate, { className: "primary" }),
+  );
   return {
-    element: card(
-      "Generate",
-      box("row", ...controls, button("Generate", generate, { className: "primary" })),
-      lane.problem,
-    ),
-    commandFor: (/** @type {string} */ text) => (text === made.text && text ? made.command : null),
+    element: card("Generate", controls, lane.problem),
+    command: () => commands.get(draft()),
   };
 }

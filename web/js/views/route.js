@@ -2,7 +2,7 @@
 
 import { box, button, card, element } from "../dom.js";
 import { Lane } from "../jobs.js";
-import { showAnimation, showPicture } from "../picture.js";
+import { seek, showDrawing } from "../picture.js";
 
 /**
  * @param {any} solution
@@ -15,55 +15,83 @@ function narrate({ path, steps }, step) {
     : `to floor ${steps[step - 1].to} with the ${steps[step - 1].carry.join(" and the ")}`;
 }
 
-/** @param {import("../store.js").Puzzle} puzzle */
-export function routeCard({ kind }) {
-  const [lane, picture] = [new Lane("Drawing"), box("picture")];
-  const slider = element("input", { type: "range", min: "0", ariaLabel: "Step" });
-  const caption = element("p", { role: "status" });
-  /** @param {number} by */
-  const nudge = (by) => () => {
-    slider.stepUp(by);
-    slider.dispatchEvent(new Event("input"));
-  };
-  const controls = box(
+export class RouteCard {
+  headline = element("p", { className: "headline", role: "status" });
+  picture = box("picture");
+  #lane = new Lane("Drawing");
+  #slider = element("input", { type: "range", min: "0", ariaLabel: "Step" });
+  #caption = element("p", { className: "muted", role: "status" });
+  #controls = box(
     "row",
-    button("‹", nudge(-1), { ariaLabel: "Step back" }),
-    slider,
-    button("›", nudge(1), { ariaLabel: "Step on" }),
+    button("‹", () => this.#nudge(-1), { ariaLabel: "Step back" }),
+    this.#slider,
+    button("›", () => this.#nudge(1), { ariaLabel: "Step on" }),
   );
-  const whole = card("Solution", controls, caption, picture, lane.problem);
-  whole.hidden = true;
-  whole.classList.add("route");
+  /** @type {any} */
+  #solution = null;
+  #onDraw;
+
+  /**
+   * @param {string} title
+   * @param {() => void} onDraw Called for each new drawing, which has no marks yet.
+   */
+  constructor(title, onDraw = () => {}) {
+    const parts = [this.headline, this.picture, this.#controls, this.#caption, this.#lane.problem];
+    this.element = card(title, ...parts);
+    this.element.classList.add("route");
+    this.#onDraw = onDraw;
+    this.#controls.hidden = true;
+    this.#slider.oninput = () => this.#step();
+  }
+
+  /** What is drawn is no longer the answer. */
+  outdate() {
+    this.#lane.cancel();
+    this.picture.classList.add("dimmed");
+    this.#controls.inert = true;
+  }
+
+  /** @param {any} solution Without one, the puzzle is drawn alone. */
+  show(solution) {
+    this.outdate();
+    this.#solution = solution;
+    this.#draw(solution, () => {
+      const steps = solution?.steps?.length ?? solution?.path?.length - 1;
+      this.picture.classList.remove("dimmed");
+      Object.assign(this.#controls, { inert: false, hidden: !(steps > 0) });
+      this.#caption.textContent = "";
+      if (!(steps > 0)) return;
+      Object.assign(this.#slider, { max: steps, value: steps });
+      this.#tell();
+      seek(this.picture, steps);
+    });
+  }
 
   /** @param {any} solution */
-  const show = (solution) =>
-    lane.run(async (ask) => {
-      whole.hidden = !solution;
-      if (!solution) return;
-      const [svg, alt] = [await ask({ show: { solution } }), `The solution of the ${kind} puzzle`];
-      const steps = solution.steps?.length ?? solution.path?.length - 1;
-      const moveTo = showAnimation(picture, svg);
-      if (!moveTo) showPicture(picture, svg, alt);
-      controls.hidden = !(steps > 0);
-      if (controls.hidden) return;
-      const tell = (/** @type {number} */ step) =>
-        (caption.textContent = `Step ${step} of ${steps}: ${narrate(solution, step)}`);
-      slider.max = String(steps);
-      slider.oninput = () => {
-        const step = slider.valueAsNumber;
-        whole.scrollIntoView({ block: "nearest" });
-        tell(step);
-        if (moveTo) return moveTo(step);
-        const soFar = solution.path
-          ? { path: solution.path.slice(0, step + 1) }
-          : { steps: solution.steps.slice(0, step) };
-        lane.run(async (ask) =>
-          showPicture(picture, await ask({ show: { solution: soFar } }), alt),
-        );
-      };
-      slider.valueAsNumber = steps;
-      tell(steps);
-      moveTo?.(steps);
+  #draw(solution, then = () => {}) {
+    this.#lane.run(async (ask) => {
+      showDrawing(this.picture, await ask({ show: { solution } }));
+      this.#onDraw();
+      then();
     });
-  return { element: whole, show };
+  }
+
+  /** @param {number} by */
+  #nudge(by) {
+    this.#slider.stepUp(by);
+    this.#step();
+  }
+
+  #tell() {
+    const { valueAsNumber: step, max } = this.#slider;
+    this.#caption.textContent = `Step ${step} of ${max}: ${narrate(this.#solution, step)}`;
+  }
+
+  #step() {
+    const [step, { path, steps }] = [this.#slider.valueAsNumber, this.#solution];
+    this.element.scrollIntoView({ block: "nearest" });
+    this.#tell();
+    if (seek(this.picture, step)) return;
+    this.#draw(path ? { path: path.slice(0, step + 1) } : { steps: steps.slice(0, step) });
+  }
 }

@@ -9,7 +9,7 @@ use super::labels::{dial_name, digits};
 use crate::kinds::dials::check;
 use crate::kinds::dials::dial::Number;
 use crate::kinds::dials::stack::{Setting, Stack};
-use crate::picture::{BAD, FAINT, GOOD, INK, PAPER, canvas, centred_label, label, rounded};
+use crate::picture::{BAD, FAINT, GOOD, INK, PAPER, Point, canvas, centred_label, label, rounded};
 use crate::{Error, Result};
 
 const MARGIN: f64 = 24.0;
@@ -144,12 +144,14 @@ pub(in crate::kinds::dials) fn picture(stack: &Stack, setting: Option<&Setting>)
     let scale = SIDE / 2.0 / disc.radius(stack.rings as f64 + 1.0);
     document.append(placed(whole, MARGIN + SIDE / 2.0, top + height / 2.0, scale));
 
+    let mut choices = Vec::new();
     for (index, (dial, &turn)) in stack.dials.iter().zip(&turns).enumerate().take(singles) {
         let x = left + ((index % across) as f64 + 0.5) * side;
         let y = top
             + (height - singles_height) / 2.0
             + (index / across) as f64 * (side + CAPTION_HEIGHT)
             + side / 2.0;
+        choices.push((Point::new(x, y), side / 2.0 - 3.0));
         let rings = dial.rings.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
         let single = disc.draw(rings, |ring, column| {
             dial.turned(turn, ring, column).map(|number| (colour(index), number))
@@ -162,5 +164,5 @@ pub(in crate::kinds::dials) fn picture(stack: &Stack, setting: Option<&Setting>)
             &format!("{}, turn {turn}", dial_name(stack, index)),
         ));
     }
-    Ok(document.to_string())
+    Ok(document.set("data-choices", Point::circles(choices.into_iter())).to_string())
 }

@@ -16,7 +16,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::super::board::tiling_on;
 use super::super::lattice::{Lattice, Tiling};
-use super::super::maze::{Exit, Goal, JunctionId, Maze, Pipe, Setting};
+use super::super::maze::{Exit, Goal, JunctionId, Maze, Pipe, Setting, WaterSource};
 use super::grid::Grid;
 use super::scene::Scene;
 use crate::picture::{
@@ -43,8 +43,10 @@ const LARGEST: f64 = 1600.0;
 const PAGE: [f64; 2] = [680.0, 920.0];
 
 /// What the marks on tiles mean, for whoever gets the picture on paper.
-const KEY: [(Layer, &str); 4] = [
+const KEY: [(Layer, &str); 6] = [
     (Layer::SourceHub, "ring: source"),
+    (Layer::Feed, "wedge: the side that it feeds"),
+    (Layer::Drop, "drop: needs water"),
     (Layer::Sprinkler { missed: false }, "star: sprinkler"),
     (Layer::Valve { fixed: true }, "grey tile: fixed"),
     (Layer::Arrow, "arrow: one way"),
@@ -73,7 +75,9 @@ enum Layer {
     DeadEnd {
         wet: bool,
     },
+    Feed,
     SourceHub,
+    Drop,
     Arrow,
     Sprinkler {
         missed: bool,
@@ -98,6 +102,8 @@ impl Layer {
             Self::Bridge => ("bridge", ("#fff", 12.0), "none"),
             Self::DeadEnd { wet } => ("dead-end", (channel(wet).0, 15.0), "none"),
             Self::SourceHub => ("source", (INK, 6.0), "#fff"),
+            Self::Feed => ("feed", (PAPER, 1.0), INK),
+            Self::Drop => ("drop", (INK, 0.8), WATER),
             Self::Arrow => ("arrow", (INK, 2.5), "none"),
             Self::Sprinkler { missed } => {
                 ("sprinkler", (PAPER, 1.5), if missed { BAD } else { ROUTE })
@@ -145,6 +151,7 @@ pub(crate) fn svg(maze: &Maze, setting: Option<&Setting>, budget: &Budget) -> Re
         picture.draw_valve(junction);
     }
     for &junction in &maze.reach {
+        picture.draw_drop(junction);
         if picture.scene.is_running && !picture.scene.is_met(Goal::Reach(junction)) {
             picture.outline(Layer::UnreachedRim, junction);
         }
@@ -157,6 +164,9 @@ pub(crate) fn svg(maze: &Maze, setting: Option<&Setting>, budget: &Budget) -> Re
         picture.circle(Layer::SourceHub, picture.node(maze.source.junction()).centre, 8.0);
     } else {
         picture.outline(Layer::SourceRim, maze.source.junction());
+    }
+    if let (WaterSource::Exit(exit), false) = (maze.source, maze.is_loop) {
+        picture.draw_feed(exit);
     }
     Ok(picture.document())
 }
@@ -280,6 +290,22 @@ impl Picture<'_> {
         for &(x, y) in if missed { cross } else { &[(0.0, 4.0), (4.0, 2.0), (4.0, -2.0)] } {
             self.line(Layer::Spray, at - Point::new(x, y), at + Point::new(x, y));
         }
+    }
+
+    /// Marks a junction that must get water, between its first two exits.
+    fn draw_drop(&mut self, junction: JunctionId) {
+        let node = self.node(junction);
+        let between = Node { angle: node.angle + PI / node.ports as f64, ..node };
+        let is_square = self.is_tiled() && node.ports == 4;
+        let at = between.outside(0, if is_square { -1.0 } else { -6.0 });
+        self.add(Layer::Drop, format_args!("M{at}m0-5 2.6 4.5a3 3 0 1 1-5.2 0z"));
+    }
+
+    /// Marks the exit that water leaves the source by, however its valve is turned.
+    fn draw_feed(&mut self, exit: Exit) {
+        let across = self.node(exit.junction).direction(exit.number).across() * 8.0;
+        let (base, tip) = (self.outside(exit, -12.0), self.outside(exit, 0.0));
+        self.add(Layer::Feed, format_args!("M{} {tip} {}z", base - across, base + across));
     }
 
     /// Draws a bar across an exit that has no pipe. Between tiles, the bars join up into walls.
@@ -429,6 +455,8 @@ impl Picture<'_> {
         let zoom = if fills_page { to_page } else { (LARGEST / width.max(height)).min(1.0) };
 
         let mut maze = Group::new().set("transform", format!("translate({})", margin - low));
+        let nodes = (0..self.scene.maze.junctions.len()).map(|junction| self.node(junction));
+        maze.assign("data-choices", Point::circles(nodes.map(|node| (node.centre, node.radius))));
         for (layer, data) in self.paths {
             maze.append(layer.path(is_tiled).set("d", data));
         }
