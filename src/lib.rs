@@ -50,10 +50,6 @@ mod job;
 
 pub mod request;
 
-// The program's plumbing: public for its sake only, and no part of the stable API.
-#[doc(hidden)]
-pub use os::{machine, scratch};
-
 pub use base::Cost;
 pub use base::at_most_one::AtMostOne;
 pub use base::cube::Cube;

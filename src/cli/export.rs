@@ -8,8 +8,8 @@ use clap::{Args, ValueEnum};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use lzma_rust2::{XzOptions, XzWriter};
+use puzzlesat::os::{PendingFile, check_output};
 use puzzlesat::request::{Context, Event};
-use puzzlesat::scratch::{PendingFile, check_output};
 use puzzlesat::{Cost, Error, ExportFormat, Exported, Projection, Result};
 
 use super::Exit;

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use puzzlesat::os::check_output;
 use puzzlesat::request::{GenerateJob, MakeUniqueJob, Revised, Setup};
-use puzzlesat::scratch::check_output;
 use puzzlesat::{Difficulty, Kind, Recipe, Result, Solutions};
 
 use super::arguments::{Input, Limits, RuleFlags, kind_parser};

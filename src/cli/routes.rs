@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
+use puzzlesat::os::check_picture;
 use puzzlesat::request::{JudgeJob, MarkJob};
-use puzzlesat::scratch::check_picture;
 use puzzlesat::{Cost, CountReport, Error, Instance, Judgement, Result, Tint};
 
 use super::console;

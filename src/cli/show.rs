@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use puzzlesat::os::check_picture;
 use puzzlesat::request::{Context, Form, SettingJob, Setup, ShowJob};
-use puzzlesat::scratch::check_picture;
 use puzzlesat::{Error, Instance, Result, Tint};
 
 use super::arguments::{Input, Limits};

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use puzzlesat::os::check_picture;
 use puzzlesat::request::{CertifyJob, Claimed, Form, Job, LocalPath, ShowJob, SolveJob};
-use puzzlesat::scratch::check_picture;
 use puzzlesat::{Error, ErrorKind, Report, Result, Solution, Status};
 
 use super::arguments::Question;

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::ProgressBar;
 use puzzlesat::request::Task;
-use puzzlesat::{Budget, Cause, Error, Result, machine, scratch};
+use puzzlesat::{Budget, Cause, Error, Result, os};
 use signal_hook::{consts, flag, low_level};
 
 use super::console::stdout;
@@ -69,7 +69,7 @@ pub fn is_interrupted() -> bool {
 
 /// Ends the program, leaving no child process, no temporary file and no line half written.
 pub fn exit(status: Exit) -> ! {
-    scratch::abandon();
+    os::abandon();
     let closing = Instant::now();
     stdout::close(|| !is_interrupted() || closing.elapsed() < GRACE);
     if is_interrupted() {
@@ -199,7 +199,7 @@ impl Supervisor {
     }
 
     fn held_bytes(&self) -> u64 {
-        if self.watches_memory { machine::held_bytes() } else { 0 }
+        if self.watches_memory { os::held_bytes() } else { 0 }
     }
 
     /// How long to wait before looking again: too short a time to fill the memory that is left.

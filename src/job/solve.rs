@@ -8,7 +8,7 @@ use super::verdict::{self, Effort};
 use super::{conditions, locks};
 use crate::os::Stopwatch;
 use crate::puzzle::{ProvedBy, Solution, Verdict};
-use crate::{Cost, Error, Result, machine};
+use crate::{Cost, Error, Result, os};
 
 impl Instance {
     /// Finds a solution, the cheapest if there are costs, and checks it; or proves that there is
@@ -42,7 +42,7 @@ impl Instance {
         stats.solve_seconds = stats.solve_seconds.min(clock.seconds());
         stats.seconds = (self.parsing + clock.elapsed()).as_secs_f64();
         stats.encode_seconds = stats.seconds - stats.solve_seconds;
-        stats.peak_bytes = machine::peak_bytes();
+        stats.peak_bytes = os::peak_bytes();
 
         let mut report = Report { stats, strategy, ..Report::blank(Some(&*self.puzzle), options) };
         match within_bound(verdict, options) {

@@ -6,13 +6,7 @@ use std::path::Path;
 
 use tempfile::TempDir;
 
-pub use super::cleanup::abandon;
 use super::cleanup::{Cleanup, register};
-pub use super::output::{
-    PendingFile, check_output, check_picture, create_folder, is_standard_stream,
-};
-pub use super::process::{Process, was_stopped_at_a_limit};
-pub(crate) use super::process::{is_installed, program_file};
 use crate::{Error, Result};
 
 /// A temporary folder, which is removed when dropped.

@@ -14,8 +14,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressStyle};
 use itertools::Itertools;
 use puzzlesat::compare::{self, Comparison, Row};
+use puzzlesat::os::check_output;
 use puzzlesat::request::Task;
-use puzzlesat::scratch::check_output;
 use puzzlesat::{AtMostOne, Budget, EncodingKind, Engine, Kind, Result, Solver, plain};
 
 use super::arguments::{Limits, RuleFlags, Where, at_most_one_parser, engine_parser, kind_parser};

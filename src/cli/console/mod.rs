@@ -8,9 +8,9 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use anstream::{AutoStream, ColorChoice};
+use puzzlesat::os::PendingFile;
+pub use puzzlesat::os::is_standard_stream;
 pub use puzzlesat::rough;
-use puzzlesat::scratch::PendingFile;
-pub use puzzlesat::scratch::is_standard_stream;
 use puzzlesat::{Error, ErrorKind, Result, Style, Tint};
 use serde::Serialize;
 

@@ -13,9 +13,8 @@ use rustc_hash::FxHashMap;
 
 use super::Backend;
 use super::output::{self, Answer};
-use crate::os::machine;
-use crate::os::scratch::{
-    Folder, Process, create_file, file_length, is_installed, open_file, program_file,
+use crate::os::{
+    self, Folder, Process, create_file, file_length, is_installed, open_file, program_file,
     was_stopped_at_a_limit,
 };
 use crate::sat::workload::Effort;
@@ -195,7 +194,7 @@ impl External {
                 })?;
         let status = process.wait(|_| {
             self.budget.check()?;
-            self.budget.reserve(machine::children_bytes(), "the solver")?;
+            self.budget.reserve(os::children_bytes(), "the solver")?;
             if file_length(&files.stdout) + file_length(&files.stderr) > output::MAX_OUTPUT_BYTES {
                 return Err(Error::wrong(format!("the solver \"{solver}\" prints without end")));
             }

@@ -9,7 +9,7 @@ use std::path::Path;
 use clap::ValueEnum;
 use puzzlesat::Result;
 use puzzlesat::compare::{Contender, Row};
-use puzzlesat::scratch::{PendingFile, check_picture};
+use puzzlesat::os::{PendingFile, check_picture};
 
 use crate::cli::console;
 
