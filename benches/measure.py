@@ -25,6 +25,8 @@ class Setting:
     scratch: Path
     search_peer: Path | None
     boards: Path | None = None
+    hexapipes: Path | None = None
+    phineloops: Path | None = None
 
     def files(self, pattern: str) -> list[Path]:
         return sorted(self.corpus.glob(pattern))

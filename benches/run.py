@@ -16,6 +16,7 @@ import exports
 import from_python
 import large_mazes
 import maxsat
+import published
 import solvers
 import whole
 import wide_mazes
@@ -32,6 +33,7 @@ SECTIONS = {
     "large": large_mazes,
     "wide": wide_mazes,
     "cards": cards,
+    "published": published,
     "counting": counting,
     "designing": designing,
     "python": from_python,
@@ -46,12 +48,15 @@ def main() -> None:
     parser.add_argument("--models", type=Path, default=Path("../shared/peers"), help="the clingo models, with facts.py")
     parser.add_argument("--search-peer", type=Path, help="a program: takes KIND FILE PART RUNS, prints ANSWER SECONDS")
     parser.add_argument("--boards", type=Path, help="the folder `samples` of siers/pipedream")
+    parser.add_argument("--hexapipes", type=Path, help="the folder `static/_instances` of gereleth/hexapipes")
+    parser.add_argument("--phineloops", type=Path, help="the folder `instances/public` of vesran/Phineloops")
     arguments = parser.parse_args()
     for unknown in set(arguments.sections) - set(SECTIONS):
         parser.error(f"no section {unknown}")
     run(["cargo", "build", "--release"], [0])
     with TemporaryDirectory() as scratch:
-        setting = Setting(arguments.corpus, arguments.models, Path(scratch), arguments.search_peer, arguments.boards)
+        collections = (arguments.boards, arguments.hexapipes, arguments.phineloops)
+        setting = Setting(arguments.corpus, arguments.models, Path(scratch), arguments.search_peer, *collections)
         for section in arguments.sections or SECTIONS:
             SECTIONS[section].main(setting)
 

@@ -3,6 +3,7 @@
 //! Ignored tests need other programs or the corpus. `.ci/run` provides both and runs them.
 
 mod answers;
+mod boards;
 #[cfg(unix)]
 mod claims;
 mod compare;
