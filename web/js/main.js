@@ -1,6 +1,6 @@
 // The frame: which view is shown, and reading the draft whenever it changes.
 
-import { showCommand } from "./command.js";
+import { refreshCommand, showCommand } from "./command.js";
 import { TYPING_PAUSE, box, button, element, fill, note, part } from "./dom.js";
 import { JobError, Lane, asOutcome, cancelAll, describe } from "./jobs.js";
 import { saveMenu } from "./save.js";
@@ -92,6 +92,7 @@ function read({ isTyped } = {}) {
   const draft = store.draft();
   retry.hidden = true;
   cancelAll();
+  refreshCommand();
   view.outdate();
   const known = store.readings.get(draft);
   if (known) return view.show(known);

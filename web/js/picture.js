@@ -8,6 +8,8 @@ import { element, fill } from "./dom.js";
 
 /** @typedef {[row: number, column: number]} Cell */
 
+const WIDE_COLUMNS = 30;
+
 /**
  * @param {string} tag
  * @param {Record<string, string | number>} attributes
@@ -41,6 +43,8 @@ export function showImage(frame, svg, alt) {
  */
 export function showDrawing(frame, svg) {
   fill(frame, new DOMParser().parseFromString(svg, "image/svg+xml").documentElement);
+  const [width, height] = sizeOf(mapIn(frame));
+  frame.classList.toggle("wide", width > Math.max(WIDE_COLUMNS, 2 * height));
   seek(frame, 0);
 }
 
@@ -78,6 +82,9 @@ export function circleChoices(frame) {
 /** @param {HTMLElement} frame */
 const mapIn = (frame) => /** @type {SVGGElement | null} */ (frame.querySelector("[data-cells]"));
 
+/** @param {SVGGElement | null} map */
+const sizeOf = (map) => map?.dataset.cells?.split(" ").map(Number) ?? [0, 0];
+
 /**
  * @param {HTMLElement} frame
  * @param {MouseEvent} event
@@ -86,7 +93,7 @@ const mapIn = (frame) => /** @type {SVGGElement | null} */ (frame.querySelector(
 export function cellAt(frame, { clientX, clientY }) {
   const map = mapIn(frame);
   if (!map) return null;
-  const [width, height] = String(map.dataset.cells).split(" ").map(Number);
+  const [width, height] = sizeOf(map);
   const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(map.getScreenCTM()?.inverse());
   const [row, column] = [Math.round(y), Math.round(x)];
   return row >= 0 && row < height && column >= 0 && column < width ? [row, column] : null;

@@ -1,12 +1,14 @@
 // Renews the picture of the workbench in the README.
 
-import { openBench } from "./workbench.js";
+import { clickCell, openBench } from "./workbench.js";
 
 const bench = await openBench();
-const draft = bench.run("generate", "valves", "--tiles", "--size", "9x7", "--seed", "2");
-const page = await bench.visit("Design", draft, { viewport: { width: 1240, height: 720 } });
-await page.getByText("are forced").waitFor();
-await page.getByRole("button", { name: "Next solution" }).click();
-await page.getByText("Showing solution 1").waitFor();
+const city = bench.run("generate", "crucible", "--size", "11x11", "--seed", "2");
+const page = await bench.visit("What if", city, { viewport: { width: 1280, height: 720 } });
+await clickCell(page, [8, 1]);
+await clickCell(page, [2, 8]);
+await clickCell(page, [5, 5], { button: "right" });
+await page.locator(".efforts tbody tr").nth(3).waitFor();
+await page.locator(".picture:not(.dimmed) .forbidden").nth(1).waitFor();
 await page.screenshot({ path: "../docs/pictures/workbench.png", animations: "disabled" });
 await bench.close();

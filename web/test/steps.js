@@ -14,8 +14,9 @@ after(() => bench.close());
 export const inProject = (name) => readFileSync(new URL(`../../${name}`, import.meta.url), "utf8");
 export const own = (name) => inProject(`puzzles/${name}`);
 export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
+/** Waits for text that is shown, and is about the present state. */
 export const sees = (page, text) =>
-  page.getByText(text).filter({ visible: true }).first().waitFor();
+  page.getByText(text).and(page.locator(":visible:not(.stale, .stale *)")).first().waitFor();
 export const textBox = (page) => page.getByLabel("The puzzle's text");
 
 /** A test of one page, which must raise no error and break no rule of its security policy. */

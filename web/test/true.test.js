@@ -76,6 +76,12 @@ flow(
     assert.equal(JSON.parse(await save(page, "Result")).status, "unsolvable");
     await sees(page, "result.json says that there is no solution.");
 
+    // This encoding takes minutes on any machine.
+    await page.route("**/api/job", (route) => {
+      const request = route.request().postDataJSON();
+      const method = request.job === "solve" ? { encoding: "textbook" } : {};
+      return route.continue({ postData: { ...request, ...method } });
+    });
     await page.goto(await bench.serve("--timeout", "5"));
     await textBox(page).fill(own("dials/large-ten-dials.json"));
     await open(page, "Clauses");

@@ -86,7 +86,7 @@ export async function clickBoard(page, side, point, options) {
 
 /** Clicks a cell of the first map on the page. */
 export async function clickCell(page, [row, column], options) {
-  const map = page.locator(".picture:not(.dimmed) [data-cells]").first();
+  const map = page.locator(".route:first-child .picture:not(.dimmed) [data-cells]");
   const point = await map.evaluate(
     (map, cell) => {
       const { x, y } = new DOMPoint(...cell).matrixTransform(map.getScreenCTM());

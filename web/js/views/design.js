@@ -5,13 +5,13 @@ import { PUZZLE, showCommand } from "../command.js";
 import { box, button, card, checkbox, element, field, fill, modes, note } from "../dom.js";
 import { roughly } from "../dom.js";
 import { JobError, Lane, describe } from "../jobs.js";
-import { draft, readings, replaceDraft } from "../store.js";
+import { bench, draft, editDraft, readings, replaceDraft } from "../store.js";
 import { Grid } from "../tiles.js";
 import { PIPE, TOOLS, join, scramble, turn } from "../tools.js";
 
 const MOST_SIDE = 50;
 const KEYS = "Keys: arrows move, Enter uses a tool on the tile, Shift and an arrow on its side.";
-const MAZE = { name: "maze.txt", kind: null, rules: {} };
+const MAZE = { name: "maze.txt", kind: null, rules: {}, hasFile: false };
 
 /** @returns {import("../main.js").View} */
 export function designView() {
@@ -23,7 +23,7 @@ export function designView() {
   const apply = (edit, continues = false) => {
     edit();
     const [text, { watersEveryTile }] = [JSON.stringify(grid.toMaze()), grid];
-    replaceDraft({ ...MAZE, text, watersEveryTile, isUntidy: true }, { continues });
+    editDraft({ ...MAZE, text, watersEveryTile, isUntidy: true }, { continues });
   };
   /** @param {(number | undefined)[]} places Tiles about to be edited, which count as they are shown. */
   const takeAsShown = (places) => {
@@ -283,7 +283,7 @@ class Answers {
       const [before, unique] = [this.#grid, { ...MAZE, text }];
       // The reading is known, so the new grid is laid by the time that this returns.
       readings.set(unique, puzzle);
-      replaceDraft(unique);
+      replaceDraft(unique, {}, { conditions: bench.conditions });
       const { tiles, edges } = this.#grid.changesSince(before);
       this.#scene.marked = new Set(tiles.flatMap((tile) => tile.junction ?? []));
       this.#scene.markedEdges = new Set(edges);

@@ -49,6 +49,8 @@ class Play {
   #thinking = new Lane("Thinking");
   /** @type {Set<number>} */
   #marked = new Set();
+  /** Whether the next update leaves the hint. */
+  #keepsHint = false;
   /** @type {Action} What a plain click does. A phone has no other. */
   #action = "turn";
   /** @type {number | null} The slot whose card is about to be swapped. */
@@ -82,7 +84,7 @@ class Play {
     const controls = card(
       "A click will",
       modes(clicks, ({ action }) => (this.#action = action)),
-      note(this.#cards ? CARDS_HELP : `${HELP}\n${grid ? KEYS_HELP : ""}`),
+      this.#cards ? note(CARDS_HELP) : note(`${HELP}\n${grid ? KEYS_HELP : ""}`, "muted mouse"),
     );
     const problems = [this.#watching.problem, this.#thinking.problem];
     const game = card("Game", actions, this.#verdict, ...problems, this.#hint);
@@ -227,9 +229,6 @@ class Play {
     // A hint stays while its valve is being turned, so that it can be followed by hand.
     this.#play(values, locked, action !== "lock" && this.#marked.has(choice));
   }
-
-  /** Whether the next update leaves the hint. */
-  #keepsHint = false;
 
   /**
    * @param {number[]} values
