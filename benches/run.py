@@ -17,6 +17,7 @@ import from_python
 import large_mazes
 import maxsat
 import published
+import route_conditions
 import solvers
 import whole
 import wide_mazes
@@ -35,6 +36,7 @@ SECTIONS = {
     "cards": cards,
     "published": published,
     "counting": counting,
+    "conditions": route_conditions,
     "designing": designing,
     "python": from_python,
     "solvers": solvers,

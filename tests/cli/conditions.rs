@@ -77,3 +77,30 @@ fn a_header_says_whether_its_variables_are_exact() {
     assert_eq!(header("board.txt --projection"), (false, true));
     assert_eq!(header("board.txt --where 'spin(0, 3)'"), (false, true));
 }
+
+#[test]
+fn a_route_is_held_to_its_conditions_and_its_bound() {
+    let desk = Desk::new();
+    for engine in ["sat", "search"] {
+        let solve = format!("solve map.txt --engine {engine} --json --where 'visits(2, 0)'");
+        assert_eq!(desk.run(&solve).exits(0).json()["cost"], 21);
+        let below = desk.run(&format!("{solve} --bound 20")).exits(1).json();
+        assert_eq!((&below["status"], &below["lower_bound"]), (&json!("over_bound"), &json!(21)));
+        let walled = desk.run(&format!("{solve} --where 'not visits(1, 0)'")).exits(1).json();
+        assert_eq!(walled["explanation"]["where"], json!(["visits(2, 0)", "not visits(1, 0)"]));
+    }
+    desk.run("solve map.txt --bound 4").exits(1).prints("no solution costs 4 or less");
+    desk.run("solve dials.json --bound 4").exits(2).says("takes no --bound");
+    desk.run("solve map.txt --where 'visits(3, 0)'").exits(2).says("there is no row 3");
+    desk.run("solve map.txt --where 'visits(2, 0)' --encoding textbook").exits(2);
+}
+
+#[test]
+#[ignore = "needs cadical and rc2.py"]
+fn other_solvers_find_the_optimum_under_conditions() {
+    let desk = Desk::new();
+    desk.write("w", "visits(2, 0)\nnot visits(1, 2)\n");
+    desk.run("solve map.txt --where-file w --solver cadical").exits(0).prints("Solved: 21");
+    desk.run("export map.txt --where-file w --format wcnf --bound 40 -o map.wcnf").exits(0);
+    desk.shell("rc2.py -vv map.wcnf | puzzlesat decode map.wcnf -").exits(0).prints("Solved: 21");
+}

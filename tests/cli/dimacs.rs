@@ -60,7 +60,8 @@ fn the_bound_is_the_optimum_unless_given() {
     desk.run("export walled.txt").exits(2).says("give --bound");
     assert_eq!(model(&desk.run("export walled.txt --bound 30").exits(0).out), None);
     desk.run("export dials.json --bound 3").exits(2).says("takes no --bound");
-    desk.run("export map.txt --projection show").exits(2);
+    desk.generate("elevator");
+    desk.run("export elevator --projection show").exits(2);
 }
 
 #[test]

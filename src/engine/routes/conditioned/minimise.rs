@@ -16,6 +16,8 @@ use crate::sat::{Formula, Lit, Model, Sat};
 use crate::{Cause, Cost, Error, Result};
 
 const NO_ROUTE: &str = "no route meets the conditions";
+/// Each model may be only a little cheaper than the last. After so many, bisecting is faster.
+const MOST_MODELS: usize = 16;
 
 /// Keeps `least` up to date, in case a limit stops it.
 pub(in crate::engine) fn minimise(
@@ -101,7 +103,7 @@ impl Optimiser<'_> {
             slack += slack / 2 + 2;
         }
         let Some((mut solution, mut cost)) = best else { return Ok(None) };
-        // An external solver is not incremental, so its first model may not be optimal.
+        // The last model may not be optimal, as with an external solver, which is not incremental.
         while least.cost() < cost {
             if let Some(better) = self.solve_within(least.cost().midpoint(cost - 1), least)? {
                 (solution, cost) = better;
@@ -131,6 +133,7 @@ impl Optimiser<'_> {
         self.descend(formula, (&route.atoms, &route.ends), bound, least, &decode)
     }
 
+    /// Adds the conditions to a formula for `bound`, and then forbids the cost of each model in turn.
     fn descend(
         &self,
         mut formula: Formula,
@@ -142,12 +145,12 @@ impl Optimiser<'_> {
         for condition in self.problem.conditions.expressions() {
             formula.require(condition, atoms);
         }
-        let mut best = None;
+        let (mut best, mut models) = (None, 0);
         while let Some(model) = formula.solve(&[])? {
             let solution = decode(&mut formula, &model)?;
             let cost = least.cost_of(self.puzzle, &solution, bound)?;
-            best = Some((solution, cost));
-            if cost == least.cost() || !self.sat.is_incremental() {
+            (best, models) = (Some((solution, cost)), models + 1);
+            if cost == least.cost() || models == MOST_MODELS || !self.sat.is_incremental() {
                 return Ok(best);
             }
             for &(_, end) in ends.iter().filter(|end| (cost..=bound).contains(&end.0)) {
