@@ -39,7 +39,7 @@ fn flags_that_do_not_apply_are_refused() {
     desk.run("solve map.txt --part 3").exits(2).says("--part is 3");
     desk.run("solve map.txt --encoding texbook").exits(2).says("did you mean \"textbook\"");
     desk.run("solve map.txt --engine search --solver minisat").exits(2);
-    desk.run("count map.txt").exits(2).says("valves or dials");
+    desk.run("count map.txt --fixed").exits(2).says("--fixed does not apply");
     desk.run("show map.txt --spins 1").exits(2).says("--spins does not apply");
     desk.run("solve dials.json --part 1").exits(0);
 }

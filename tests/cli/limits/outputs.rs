@@ -31,7 +31,7 @@ fn an_output_that_is_an_input_is_refused_by_any_path() {
 fn a_proof_does_not_replace_its_puzzle() {
     let desk = Desk::new();
     desk.write("refutation.cnf", MAP);
-    desk.run("solve refutation.cnf --proof .").exits(2).says("is the same file as");
+    desk.run("solve refutation.cnf --proof .").exits(2).says("is in the way of the certificate");
     assert_eq!(desk.read("refutation.cnf"), MAP);
 }
 
