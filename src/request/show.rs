@@ -73,6 +73,7 @@ impl Job for ReadJob {
 }
 
 /// Writes the puzzle as a person would type it: a maze as a grid of tiles, where it has that form.
+/// Anything else is written as JSON if it can be, since that needs no rules to be read back.
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct TidyJob {}
@@ -92,7 +93,8 @@ impl Job for TidyJob {
 
     fn run(&self, context: &Context, _: &mut Events) -> Result<Draft> {
         let instance = context.instance()?;
-        let text = instance.to_grid().unwrap_or_else(|_| instance.to_text());
+        let as_json = |_| instance.to_json().map(|json| as_lines(&json));
+        let text = instance.to_grid().or_else(as_json).unwrap_or_else(|_| instance.to_text());
         let source = Source::new("the puzzle", &text);
         let tidied = Instance::read(&source, &instance.rules())?;
         Ok(Draft { text, puzzle: Summary::new(&tidied, source.take_warnings()) })

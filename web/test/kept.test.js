@@ -85,6 +85,15 @@ flow("a design is kept without the server, which it says", "Design", MAZE, async
   assert.deepEqual(await fixedValves(page), [2, 5]);
 });
 
+flow("an edit keeps a board's goal", "Puzzle", "┏┓\n┗┛", async (page) => {
+  await page.getByLabel("goal").selectOption("loop");
+  await open(page, "Design");
+  await press(page, "Fix");
+  await clickBoard(page, 2, [0, 0]);
+  await sees(page, "of the 3 valves");
+  assert.equal(asJson(await save(page, "Puzzle")).goal, "loop");
+});
+
 flow("the last key before a reload is kept", "Puzzle", "12\n34", async (page) => {
   const reloaded = page.waitForEvent("load");
   await textBox(page).evaluate((text) => {

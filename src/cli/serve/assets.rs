@@ -19,7 +19,8 @@ const PAGE: &[(&str, &str)] = included! { "web":
 };
 
 const EXAMPLES: &[(&str, &str)] = included! { "puzzles":
-    "valves/net-7x7-barriers.txt", "valves/garden.json", "cards/six.json", "dials/wooden.txt",
+    "valves/net-7x7-barriers.txt", "valves/hexagonal-8x7.json", "valves/garden.json",
+    "cards/six.json", "dials/wooden.txt",
     "blizzard/small.txt", "blizzard/full-size.txt", "crucible/small.txt", "crucible/medium.txt",
     "elevator/three-pairs.txt", "elevator/five-pairs.txt",
 };
