@@ -96,7 +96,11 @@ export function puzzleView() {
       showText();
       verdict.classList.remove("stale");
       text.ariaInvalid = String(puzzle instanceof JobError && !puzzle.isOffline);
-      if (puzzle instanceof JobError) return fill(verdict, pointAt(puzzle, text));
+      if (puzzle instanceof JobError) {
+        // Only an error in the text: while a rule is being typed, its control must stay put.
+        if (puzzle.place) rules.forgetKind();
+        return fill(verdict, pointAt(puzzle, text));
+      }
       rules.show(puzzle);
       const warnings = puzzle.warnings.map((warning) => note(describe(warning)));
       fill(verdict, note(`✓ Read as ${puzzle.kind}.`, "good"), ...warnings);

@@ -77,15 +77,21 @@ export function rulesCard() {
   let known;
   return {
     element: card("Rules", row, problem),
+    /** The text has an error, so it may be of any kind. */
+    forgetKind() {
+      known = undefined;
+      this.show();
+    },
     /** @param {import("../store.js").Puzzle} [puzzle] */
     show(puzzle) {
       known = puzzle ?? known;
       if (!puzzle) problem.textContent = "";
       const { kind, rules } = draft();
-      const own = setup.kinds.find(({ name }) => name === (kind ?? known?.kind))?.rules ?? [];
+      const own = setup.kinds.find(({ name }) => name === (kind ?? known?.kind))?.rules;
       kinds.value = kind ?? ANY_KIND;
       for (const { name, element, show } of controls) {
-        element.hidden = !(name === "part" || own.includes(name) || name in rules);
+        // A text of unknown kind may need any rule to be read at all.
+        element.hidden = !(!own || name === "part" || own.includes(name) || name in rules);
         show(rules[name], known?.rules[name]);
       }
     },
