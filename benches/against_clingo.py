@@ -10,11 +10,22 @@ SATISFIABLE, UNSATISFIABLE = (10, 30), (20,)
 
 
 def clingo(setting: Setting, model: str, file: Path, *flags: object, limit: float | None = None) -> Run:
-    """Writing the facts is not counted."""
+    """The run of the fastest clingo. Writing the facts is not counted."""
     facts = setting.scratch / "facts.lp"
     facts.write_text(run([sys.executable, setting.models / "facts.py", model, file], [0]).out)
-    command = ["clingo", setting.models / f"{model}.lp", facts, *flags]
-    return run(command, [*SATISFIABLE, *UNSATISFIABLE, KILLED], keep=False, limit=limit)
+    programs: list[object] = ["clingo", setting.other_clingo] if setting.other_clingo else ["clingo"]
+    arguments, statuses = [setting.models / f"{model}.lp", facts, *flags], [*SATISFIABLE, *UNSATISFIABLE, KILLED]
+    runs = [run([program, *arguments], statuses, keep=False, limit=limit) for program in programs]
+    return min(runs, key=lambda finished: finished.seconds)
+
+
+def fastest_peer(setting: Setting, maze: Path) -> float:
+    """The seconds of clingo, or CP-SAT's own count of them on all cores if it finishes sooner."""
+    seconds = clingo(setting, "valves", maze).seconds
+    if not setting.cpsat_python:
+        return seconds
+    status, own_count = run([setting.cpsat_python, setting.models / "cpsat.py", maze, seconds], [0]).out.split()
+    return seconds if status == "UNKNOWN" else min(seconds, float(own_count))
 
 
 @cache
@@ -54,8 +65,8 @@ def routes(setting: Setting) -> None:
 def settings(setting: Setting) -> None:
     mazes = setting.files("valves/*40.json")
     own = sum(ours("solve", file).seconds for file in mazes)
-    peer = sum(clingo(setting, "valves", file).seconds for file in mazes)
-    ratio_row(f"the {len(mazes)} mazes of 40x40", own, peer, 1)
+    peer = sum(fastest_peer(setting, file) for file in mazes)
+    ratio_row(f"the {len(mazes)} mazes of 40x40, beside the fastest peer", own, peer, 0.15)
 
     net = setting.corpus / "valves/net-100x100.txt"
     ratio_row(name(net), ours("solve", net).seconds, clingo(setting, "net", net).seconds, 0.5)

@@ -27,6 +27,8 @@ class Setting:
     boards: Path | None = None
     hexapipes: Path | None = None
     phineloops: Path | None = None
+    other_clingo: Path | None = None
+    cpsat_python: Path | None = None
 
     def files(self, pattern: str) -> list[Path]:
         return sorted(self.corpus.glob(pattern))

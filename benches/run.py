@@ -52,13 +52,16 @@ def main() -> None:
     parser.add_argument("--boards", type=Path, help="the folder `samples` of siers/pipedream")
     parser.add_argument("--hexapipes", type=Path, help="the folder `static/_instances` of gereleth/hexapipes")
     parser.add_argument("--phineloops", type=Path, help="the folder `instances/public` of vesran/Phineloops")
+    parser.add_argument("--clingo", type=Path, help="a second clingo; the faster of the two counts")
+    parser.add_argument("--cpsat", type=Path, help="a Python that has ortools, to run CP-SAT as a peer too")
     arguments = parser.parse_args()
     for unknown in set(arguments.sections) - set(SECTIONS):
         parser.error(f"no section {unknown}")
     run(["cargo", "build", "--release"], [0])
     with TemporaryDirectory() as scratch:
         collections = (arguments.boards, arguments.hexapipes, arguments.phineloops)
-        setting = Setting(arguments.corpus, arguments.models, Path(scratch), arguments.search_peer, *collections)
+        optional = (arguments.search_peer, *collections, arguments.clingo, arguments.cpsat)
+        setting = Setting(arguments.corpus, arguments.models, Path(scratch), *optional)
         for section in arguments.sections or SECTIONS:
             SECTIONS[section].main(setting)
 

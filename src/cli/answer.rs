@@ -105,7 +105,7 @@ fn effort(report: &Report<Solution>) -> String {
         report.solver.as_deref().map(|solver| plain(solver).into_owned()),
         report.encoding.as_deref().map(|name| format!("{} encoding", plain(name))),
         report.strategy.map(|strategy| format!("strategy {strategy}")),
-        stats.windows.map(|count| format!("{} windows for repairs", grouped(count))),
+        stats.windows.map(|count| format!("{} windows", grouped(count))),
         stats.settled.zip(stats.unsettled).map(|(settled, left)| {
             format!("{} settled by preprocessing and {} left", grouped(settled), grouped(left))
         }),

@@ -133,6 +133,6 @@ fn reach_verdict<'a>(
     let mut formula = load(encoding, sat, Request::default())?;
     Ok(match find(puzzle, encoding, &mut formula, &[])? {
         Some(solution) => Verdict::Solved(solution),
-        None => Verdict::Unsolvable("no setting meets all the rules".into(), ProvedBy::Solver),
+        None => Verdict::refuted(),
     })
 }

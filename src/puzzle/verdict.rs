@@ -40,6 +40,11 @@ pub enum Verdict<S> {
 }
 
 impl<S> Verdict<S> {
+    /// The solver has refuted a puzzle without costs.
+    pub(crate) fn refuted() -> Self {
+        Self::Unsolvable("no setting meets all the rules".into(), ProvedBy::Solver)
+    }
+
     /// The same verdict with its solution converted.
     pub fn map<T>(self, convert: impl FnOnce(S) -> T) -> Verdict<T> {
         match self {

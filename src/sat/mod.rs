@@ -6,8 +6,10 @@ mod estimate;
 mod facts;
 mod formula;
 mod lit;
+pub(crate) mod propagation;
 pub(crate) mod readable;
 pub(crate) mod solver;
+pub(crate) mod windows;
 pub(crate) mod workload;
 
 pub use constraints::{Binary, Digraph, Guard, Reachability, Unary};

@@ -7,7 +7,6 @@
 //! among the feeders. `encodings/reachability.md` proves both.
 
 use std::collections::BTreeSet;
-use std::iter::successors;
 use std::ops::Index;
 
 use fixedbitset::FixedBitSet;
@@ -155,7 +154,19 @@ impl Reachability {
         family: Family,
         graph: &DiGraph<N, E>,
         source: NodeIndex,
+        guard: impl FnMut(&E) -> Guard,
+    ) -> Result<Self> {
+        Self::preferring(formula, family, graph, source, guard, |_| false)
+    }
+
+    /// The same, with the solver asked to try first that the `likely` nodes are reached.
+    pub(crate) fn preferring<N, E>(
+        formula: &mut Formula,
+        family: Family,
+        graph: &DiGraph<N, E>,
+        source: NodeIndex,
         mut guard: impl FnMut(&E) -> Guard,
+        likely: impl Fn(NodeIndex) -> bool,
     ) -> Result<Self> {
         let given_nodes = graph.node_count();
         let useful_guard = |edge, weight| {
@@ -178,6 +189,9 @@ impl Reachability {
                 Some(_) => formula.variable(family),
                 None => Lit::from(node == source),
             });
+            if node.index() < given_nodes && likely(node) {
+                formula.prefer(reached[node.index()]);
+            }
         }
         let reach = Self { graph, source, family, reached, goals: Vec::new(), labels: Vec::new() };
         reach.need_a_feeder(formula)?;
@@ -260,17 +274,6 @@ impl Reachability {
         // region that no open edge enters.
         self.cut_around(formula, first, |edge| !reachable[edge.source().index()]);
         true
-    }
-
-    /// A node of the cycle that feeds a goal in `model`, or nothing if the source feeds it.
-    pub(crate) fn cycle_behind(&self, goal: &[NodeIndex], model: &Model) -> Option<NodeIndex> {
-        let is_reached = |node: &NodeIndex| model.holds(self[*node]);
-        let mut feeders = successors(goal.iter().copied().find(is_reached), |&node| {
-            let open = self.edges_into(node).filter(|edge| edge.weight().is_open(model));
-            open.map(|edge| edge.source()).find(is_reached)
-        });
-        let mut seen = FxHashSet::default();
-        feeders.find(|&node| !seen.insert(node))
     }
 
     fn edges_into(&self, node: NodeIndex) -> impl Iterator<Item = Edge<'_>> + Clone {

@@ -10,6 +10,7 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::rc::Rc;
 
+use fixedbitset::FixedBitSet;
 use varisat::solver::SolverError;
 use varisat::{ExtendFormula, ProofFormat};
 use varisat_internal_proof::ProofStep;
@@ -32,6 +33,8 @@ pub(super) struct Varisat {
     mirrored: bool,
     /// The conflicts so far, if they are counted.
     conflicts: Option<Rc<Cell<u64>>>,
+    /// The variables for which the opposite holds.
+    exceptions: FixedBitSet,
 }
 
 struct Tripwire<W> {
@@ -118,13 +121,22 @@ impl Varisat {
             solver.write_proof(tripwire, ProofFormat::Varisat);
         }
         let (budget, writes_drat) = (budget.clone(), proof.is_some());
-        Ok(Self { solver, budget, lits: Vec::new(), writes_drat, mirrored: false, conflicts })
+        Ok(Self {
+            solver,
+            budget,
+            lits: Vec::new(),
+            writes_drat,
+            mirrored: false,
+            conflicts,
+            exceptions: FixedBitSet::new(),
+        })
     }
 
     fn translate(&mut self, lits: &[Lit]) {
         self.lits.clear();
         self.lits.extend(lits.iter().map(|lit| {
-            varisat::Lit::from_index(lit.variable() - 1, (lit.dimacs() > 0) != self.mirrored)
+            let mirrored = self.mirrored != self.exceptions.contains(lit.variable());
+            varisat::Lit::from_index(lit.variable() - 1, (lit.dimacs() > 0) != mirrored)
         }));
     }
 
@@ -151,6 +163,12 @@ impl Backend for Varisat {
             .map(|conflicts| Effort { conflicts: conflicts.get(), decisions: None })
     }
 
+    fn prefer(&mut self, lit: Lit) {
+        if !self.writes_drat && (lit.dimacs() > 0) != self.mirrored {
+            self.exceptions.grow_and_insert(lit.variable());
+        }
+    }
+
     fn add(&mut self, clause: &[Lit]) {
         self.translate(clause);
         self.solver.add_clause(&self.lits);
@@ -168,7 +186,9 @@ impl Backend for Varisat {
         Ok(self.solver.model().map(|lits| {
             let mut model = Model::all_false(variables);
             lits.iter()
-                .filter(|lit| lit.is_positive() != self.mirrored)
+                .filter(|lit| {
+                    lit.is_positive() != self.mirrored ^ self.exceptions.contains(lit.index() + 1)
+                })
                 .for_each(|lit| model.make_true(lit.index() + 1));
             model
         }))

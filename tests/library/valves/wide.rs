@@ -1,4 +1,4 @@
-//! Mazes with so many junctions that the SAT engine repairs its first model in windows.
+//! Mazes with so many junctions that the SAT engine solves them in windows.
 
 use puzzlesat::{Budget, Engine, Kind, Options, ProvedBy, Recipe, Report, Status, Strategy};
 use serde_json::{Value, json};
@@ -26,21 +26,21 @@ fn solve(maze: &Value) -> Report {
 }
 
 #[track_caller]
-fn assert_repaired(report: &Report) {
+fn assert_solved_in_windows(report: &Report) {
     assert_eq!((report.status, report.strategy), (Status::Solved, Some(Strategy::Lazy)));
     let windows = report.stats.windows.expect("windows were solved");
-    assert!(report.stats.solver_calls.unwrap() - windows < 5, "the first model was mended");
+    assert_eq!(report.stats.formulas, Some(windows), "no solver got the whole maze");
 }
 
 #[test]
-fn the_first_model_is_mended_alike_on_every_run() {
+fn windows_give_the_same_solution_on_every_run() {
     let [first, second] = [solve(&generated(1)), solve(&generated(1))];
-    assert_repaired(&first);
+    assert_solved_in_windows(&first);
     assert_eq!(first.solution, second.solution);
 }
 
 #[test]
-fn a_maze_without_channels_is_mended_on_its_exits() {
+fn a_maze_without_channels_is_solved_on_its_exits() {
     let mut maze = generated(2);
     // Each port of a straight also feeds its neighbour, which does not feed it.
     let straight = json!([[2], [], [2], []]);
@@ -55,7 +55,7 @@ fn a_maze_without_channels_is_mended_on_its_exits() {
 /// The feed goes through a switch that can serve the maze or a ring, but not both. The ring can
 /// water itself, so no local clause sees that.
 #[test]
-fn a_maze_that_no_window_mends_is_refuted() {
+fn a_maze_that_no_window_solves_is_refuted() {
     let mut maze = generated(3);
     let switch = list(&mut maze, "junctions").len();
     let [inlet, bend] = [switch + 1, switch + 2];
@@ -78,5 +78,63 @@ fn a_maze_that_no_window_mends_is_refuted() {
     list(&mut maze, "sprinklers").push(json!([[inlet, 1], [bend, 0]]));
     let report = solve(&maze);
     assert_eq!((report.status, report.proved_by), (Status::Unsolvable, Some(ProvedBy::Solver)));
-    assert!(report.stats.windows.is_some(), "a repair was tried");
+    assert!(report.stats.windows.is_some(), "windows were tried");
+}
+
+/// The same switch and ring, but in the far corner, where the switch also has a spur to serve.
+#[test]
+fn a_fault_in_one_place_is_refuted_by_a_window_alone() {
+    let mut maze = generated(4);
+    let far = list(&mut maze, "junctions").len() - 2;
+    let [switch, inlet, bend, end] = [2, 3, 4, 5].map(|offset| far + offset);
+    list(&mut maze, "junctions")[far] = json!({"connections": [[1, 2], [1, 2], [1, 2]]});
+    list(&mut maze, "junctions").extend([
+        json!({"connections": [[1], [2], []]}),
+        json!({"connections": [[1, 2], [1, 2], [1, 2]], "max_spin": 1}),
+        json!({"connections": [[1], [1]], "max_spin": 1}),
+        json!({"connections": [[]]}),
+    ]);
+    let [ring, spur] = [json!([[inlet, 1], [bend, 0]]), json!([[switch, 1], [end, 0]])];
+    list(&mut maze, "pipes").extend([
+        json!([[far, 2], [switch, 0]]),
+        json!([[switch, 2], [inlet, 0]]),
+        json!([[bend, 1], [inlet, 2]]),
+        ring.clone(),
+        spur.clone(),
+    ]);
+    list(&mut maze, "sprinklers").extend([ring, spur]);
+    let report = solve(&maze);
+    assert_eq!((report.status, report.proved_by), (Status::Unsolvable, Some(ProvedBy::Solver)));
+    assert_eq!(report.stats.formulas, report.stats.windows);
+}
+
+/// Solves a board of Net, after turning each tile a quarter.
+fn solve_board(side: usize, tiles: &[u8]) -> Report {
+    let digits: String = tiles.iter().map(|arms| format!("{:x}", (arms * 17) >> 1 & 15)).collect();
+    let board = read(&format!("{side}x{side}:{digits}"));
+    board.solve(&Options::default().engine(Engine::Sat)).unwrap()
+}
+
+#[test]
+fn a_board_with_a_few_spare_arms_is_solved_from_a_guess() {
+    // A comb: a spine down the left, and a tooth along each row.
+    let (side, [right, up, left, down]) = (30, [1, 2, 4, 8]);
+    let mut tiles = vec![left | right; side * side];
+    for row in 0..side {
+        tiles[row * side] = up | down | right;
+        tiles[row * side + side - 1] = left;
+    }
+    tiles[0] = down | right;
+    tiles[(side - 1) * side] = up | right;
+    tiles[10 * side] = 15;
+    tiles[20 * side + 15] |= up;
+    assert_solved_in_windows(&solve_board(side, &tiles));
+}
+
+#[test]
+fn a_loop_of_nothing_but_ends_is_matched_in_windows() {
+    let board = read(&format!("40\n40\n{}", "1 0\n".repeat(40 * 40)));
+    let report = board.solve(&Options::default().engine(Engine::Sat)).unwrap();
+    assert_eq!(report.status, Status::Solved);
+    assert_eq!(report.stats.formulas, report.stats.windows);
 }

@@ -3,10 +3,13 @@
 mod exits;
 mod matching;
 mod network;
-mod repair;
+mod spanning;
 mod spins;
+#[cfg(test)]
+mod tests;
 mod textbook;
 mod tuned;
+mod window;
 
 pub(super) use self::matching::Matching;
 pub(super) use self::spins::decode;

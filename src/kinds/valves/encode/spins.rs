@@ -2,6 +2,8 @@
 
 use crate::kinds::valves::flow::Step;
 use crate::kinds::valves::maze::{JunctionId, Maze};
+use crate::kinds::valves::valve::Spins;
+use crate::sat::windows::Window;
 use crate::sat::{Facts, Formula, Guard, Lit, Model};
 use crate::{Error, Result};
 
@@ -11,21 +13,33 @@ pub(super) struct SpinLits(Vec<Vec<Lit>>);
 impl SpinLits {
     /// Gives every junction exactly one spin.
     pub fn new(maze: &Maze, formula: &mut Formula) -> Self {
-        Self::with_counts(maze.junctions.iter().map(|junction| junction.valve.max_spin), formula)
+        Self::with_counts(maze.junctions.iter().map(|it| (it.valve.max_spin, None)), formula)
     }
 
-    /// The same for junctions with so many spins each.
-    pub fn with_counts(max_spins: impl Iterator<Item = usize>, formula: &mut Formula) -> Self {
+    /// The same for the free junctions of a window, which are numbered by their places in it.
+    pub fn of_window(maze: &Maze, window: &Window, formula: &mut Formula) -> Self {
+        let free = window.free.iter();
+        Self::with_counts(free.map(|&it| (maze.valve(it).max_spin, window.before(it))), formula)
+    }
+
+    /// Each junction has so many spins, and perhaps one that the solver should try first.
+    fn with_counts(
+        junctions: impl Iterator<Item = (usize, Option<usize>)>,
+        formula: &mut Formula,
+    ) -> Self {
         let family = formula
             .family("spin(junction, spin)", "the junction's valve is turned this many notches");
         formula.rule("one_each");
         let mut by_junction = Vec::new();
-        for (spins, number) in max_spins.zip(0..) {
+        for ((spins, preferred), number) in junctions.zip(0..) {
             let mut lits = Vec::new();
             for spin in 0..spins as i64 {
                 let lit = if spins == 1 { Lit::TRUE } else { formula.variable(family) };
                 formula.record(family, &[number, spin], lit);
                 lits.push(lit);
+            }
+            if let Some(spin) = preferred {
+                formula.prefer(lits[spin]);
             }
             formula.exactly_one(&lits);
             by_junction.push(lits);
@@ -40,6 +54,19 @@ impl SpinLits {
     /// Each spin of a junction with its literal.
     pub fn of(&self, junction: JunctionId) -> impl Iterator<Item = (usize, Lit)> + '_ {
         self.0[junction].iter().copied().enumerate()
+    }
+
+    /// The literals of some of a junction's spins.
+    pub fn among(&self, junction: JunctionId, spins: Spins) -> impl Iterator<Item = Lit> + '_ {
+        self.of(junction).filter(move |&(spin, _)| spins.contains(spin)).map(|(_, lit)| lit)
+    }
+
+    /// Makes `lit` true exactly when the junction has one of these spins.
+    pub fn equate(&self, formula: &mut Formula, junction: JunctionId, spins: Spins, lit: Lit) {
+        for (holds, spins) in [(lit, spins), (!lit, Spins(!spins.0))] {
+            self.among(junction, spins).for_each(|turned| formula.implies([turned], [holds]));
+            formula.implies([holds], self.among(junction, spins));
+        }
     }
 
     /// The condition under which the step is open.

@@ -7,25 +7,34 @@
 
 use super::exits::WetLits;
 use super::network::{Network, Water};
-use super::repair::{Outcome, Repair};
-use super::spins::SpinLits;
+use super::spanning::Spanning;
+use super::spins::{SpinLits, decode};
+use super::window::WaterInWindows;
 use crate::Result;
 use crate::condition::Atom;
-use crate::kinds::valves::arms::{spare_arms, too_few_arms};
+use crate::kinds::valves::arms::{Arms, spare_arms, too_few_arms};
 use crate::kinds::valves::flow::{FlowGraph, Step};
+use crate::kinds::valves::landmarks::neighbours;
 use crate::kinds::valves::maze::{Exit, Maze, Setting};
-use crate::kinds::valves::wet;
-use crate::puzzle::{Encoding, ProvedBy, Request, StaticBound, Verdict, find_model, load};
+use crate::kinds::valves::preprocess::guess;
+use crate::kinds::valves::wet::{self, Wet};
+use crate::puzzle::{Encoding, Request, StaticBound, Verdict, find_model, load};
+use crate::sat::propagation::percent_forced;
+use crate::sat::windows::{self, Outcome, WindowSizes};
 use crate::sat::{Formula, Lit, Model, Sat, Unary};
 
 /// With more arms to spare, counting them propagates too little to pay for itself.
 const MOST_SPARE_ARMS: i64 = 4;
 
-/// Up to this size, cuts alone are as quick as repair.
-const MOST_JUNCTIONS_WITHOUT_REPAIR: usize = 2000;
+/// Where unit propagation decides this many per cent of the variables, the whole formula is easy.
+const PERCENT_FORCED_WHEN_EASY: usize = 50;
 
-/// Failed repairs thus take an ever smaller share of a long refutation.
-const ROUNDS_BETWEEN_REPAIRS_GROW_BY: u64 = 4;
+const WINDOWS: WindowSizes = WindowSizes { block: 50, border_percent: 150, has_rim: false };
+
+/// A guess says nothing of where the water runs. So all that it leaves open is one block, and the
+/// rest of the maze is the rim. Its errors may lie far from where they showed.
+const WINDOW_OF_GUESS: WindowSizes =
+    WindowSizes { block: usize::MAX, border_percent: 800, has_rim: true };
 
 pub(in crate::kinds::valves) struct Tuned<'a> {
     maze: &'a Maze,
@@ -52,44 +61,63 @@ impl<'a> Tuned<'a> {
         Ok(wanted)
     }
 
-    /// A solution, if there is any, from the lazy formula. `sat` must be incremental.
+    /// A solution, if there is any, from lazy formulas. `sat` must be incremental.
     pub fn solve(&mut self, sat: &Sat) -> Result<Option<Vec<usize>>> {
-        let mut formula = load(self, sat, Request::default())?;
-        if !self.needs_repair() {
-            return Ok(find_model(self, &mut formula, &[])?.map(|model| self.spins(&model)));
+        let maze = self.maze;
+        let whole = |encoding: &mut dyn Encoding<Setting>| {
+            let mut formula = load(encoding, sat, Request::default())?;
+            let model = find_model(encoding, &mut formula, &[])?;
+            model.map(|model| decode(maze, &formula.facts(&model))).transpose()
+        };
+        if Arms::of(maze).is_some_and(|arms| arms.spare == 0) {
+            return whole(&mut Spanning::new(maze));
         }
-        let (mut round, mut next_repair, mut repair) = (0, 1, None);
-        while let Some(model) = formula.solve(&[])? {
-            if !self.refine(&model, &mut formula)? {
-                return Ok(Some(self.spins(&model)));
-            }
-            round += 1;
-            if round == next_repair
-                && let Some((spin, waters)) = &self.lazy
-            {
-                let network = self.channels(false).unwrap_or_else(|| self.exits());
-                let spins = spin.in_model(&model);
-                repair = Some(Repair::new(self.maze, network, spins, &waters[0], &model));
-            }
-            match repair.as_mut().map(|repair| repair.resume(sat)).transpose()? {
-                Some(Outcome::Solved(spins)) => return Ok(Some(spins)),
-                Some(Outcome::Failed) => {
-                    (repair, next_repair) = (None, round * ROUNDS_BETWEEN_REPAIRS_GROW_BY);
-                }
-                Some(Outcome::Paused) | None => {}
+        match self.try_windows(sat)? {
+            // No window sees a goal that no step leads to.
+            Outcome::Solved(spins) if Wet::new(maze, &spins).meets_goals() => Ok(Some(spins)),
+            Outcome::Refuted => Ok(None),
+            _ => whole(self),
+        }
+    }
+
+    /// Solves a wide maze in windows, unless the whole formula will be quicker.
+    fn try_windows(&mut self, sat: &Sat) -> Result<Outcome> {
+        let junctions = self.maze.junctions.len();
+        if !windows::pay_off(junctions, sat) {
+            return Ok(Outcome::GaveUp);
+        }
+        if let Some(spins) = guess(self.maze, sat.budget())? {
+            match self.solve_windows(spins, WINDOW_OF_GUESS, sat)? {
+                Outcome::GaveUp => {}
+                outcome => return Ok(outcome),
             }
         }
-        Ok(None)
+        let lazy = Request { lazy: true, ..Request::default() };
+        if self.few_spare_arms().is_some()
+            || percent_forced(sat, |formula| self.encode(formula, &lazy))?
+                >= PERCENT_FORCED_WHEN_EASY
+        {
+            return Ok(Outcome::GaveUp);
+        }
+        self.lazy = None;
+        self.solve_windows(vec![None; junctions], WINDOWS, sat)
+    }
+
+    fn solve_windows(
+        &self,
+        spins: Vec<Option<usize>>,
+        sizes: WindowSizes,
+        sat: &Sat,
+    ) -> Result<Outcome> {
+        let network = self.channels(true).unwrap_or_else(|| self.exits());
+        let mut water = WaterInWindows::new(self.maze, network);
+        let source = self.maze.source.junction();
+        windows::solve(&neighbours(self.maze), spins, source, sizes, &mut water, sat)
     }
 
     /// The spins in a model of the last formula, which was lazy.
     pub fn spins(&self, model: &Model) -> Vec<usize> {
         self.lazy.as_ref().expect("the formula is lazy").0.in_model(model)
-    }
-
-    /// Where arms are counted, propagation does nearly everything, however wide the maze is.
-    fn needs_repair(&self) -> bool {
-        self.maze.junctions.len() > MOST_JUNCTIONS_WITHOUT_REPAIR && self.few_spare_arms().is_none()
     }
 
     fn few_spare_arms(&self) -> Option<i64> {
@@ -238,14 +266,13 @@ impl Encoding<Setting> for Tuned<'_> {
         Ok(StaticBound::AtLeast(0))
     }
 
-    /// Repairs a wide maze. That needs a built-in solver, which can be made to give up.
     fn decide(&mut self, sat: &Sat) -> Result<Option<Verdict<Setting>>> {
-        if !sat.is_incremental() || !self.needs_repair() {
+        if !sat.is_incremental() {
             return Ok(None);
         }
         Ok(Some(match self.solve(sat)? {
             Some(spins) => Verdict::Solved(wet::setting(self.maze, spins)),
-            None => Verdict::Unsolvable("no setting meets all the rules".into(), ProvedBy::Solver),
+            None => Verdict::refuted(),
         }))
     }
 }

@@ -41,6 +41,8 @@ pub(super) struct Forest<'a> {
     stale: FixedBitSet,
     /// Those of them that the current round has passed.
     behind: Vec<JunctionId>,
+    /// Whether a junction at which the rules fail is left without spins, and the rest goes on.
+    is_guessing: bool,
 }
 
 impl<'a> Forest<'a> {
@@ -69,7 +71,13 @@ impl<'a> Forest<'a> {
             loose: junctions.map(|junction| arms.count(junction)).collect(),
             trees: arms.armed,
             behind: Vec::new(),
+            is_guessing: false,
         }
+    }
+
+    /// Makes propagation pass over contradictions, for a maze that is only nearly tight.
+    pub fn guessing(self) -> Self {
+        Self { is_guessing: true, ..self }
     }
 
     /// Applies the rules until they give no more.
@@ -110,10 +118,10 @@ impl<'a> Forest<'a> {
                 (by_all, by_any) = (by_all & reaching, by_any | reaching);
             }
         }
-        if kept.is_empty() {
-            return Err(Contradiction(junction));
-        }
         self.spins[junction] = kept;
+        if kept.is_empty() {
+            return if self.is_guessing { Ok(false) } else { Err(Contradiction(junction)) };
+        }
         let decided = by_all | open & !by_any;
         for number in numbers(decided) {
             self.decide(Exit::new(junction, number), by_all >> number & 1 == 1);

@@ -19,6 +19,26 @@ use crate::{Budget, Cube, Result};
 /// The tables of [`Forest`] and the far ends of four exits.
 const BYTES_PER_JUNCTION: u64 = 56;
 
+/// A guess needs at least this many junctions for each spare arm.
+const JUNCTIONS_PER_SPARE_ARM: usize = 100;
+
+/// For a maze that would be tight but for a few spare arms, the spins that follow if it had none.
+/// They prove nothing, but are mostly right away from the junctions that are left without one.
+pub(super) fn guess(maze: &Maze, budget: &Budget) -> Result<Option<Vec<Option<usize>>>> {
+    let few = 1..=(maze.junctions.len() / JUNCTIONS_PER_SPARE_ARM) as i64;
+    let Some(arms) = Arms::of(maze).filter(|arms| few.contains(&arms.spare)) else {
+        return Ok(None);
+    };
+    let all = Cube::full(maze.junctions.iter().map(|junction| junction.valve.max_spin as u32));
+    let mut forest = Forest::new(maze, &arms, &all).guessing();
+    if forest.propagate(budget)?.is_err() {
+        return Ok(None);
+    }
+    let spin =
+        |junction| forest.spins(junction).iter().next().filter(|_| !forest.is_open(junction));
+    Ok(Some((0..maze.junctions.len()).map(spin).collect()))
+}
+
 pub(super) fn settle(
     maze: &Maze,
     within: &Cube,
