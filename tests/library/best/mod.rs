@@ -142,7 +142,7 @@ fn assert_conditioned(case: &Case, has_minutes: bool, picks: &[usize]) {
     let atoms = [0, 1, 2].map(|atom| {
         let path = paths[picks[atom] % paths.len()];
         let minute = picks[3 + atom] % path.len();
-        (&path[minute], (has_minutes && picks[atom] % 3 == 0).then_some(minute))
+        (&path[minute], (has_minutes && picks[atom].is_multiple_of(3)).then_some(minute))
     });
     let (form, meaning) = FORMS[picks[6] % FORMS.len()];
     let mut text = form.to_owned();

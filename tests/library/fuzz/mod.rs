@@ -91,7 +91,8 @@ fn with_certificate(instance: &Instance, text: &[u8], report: &Report) -> Vec<u8
     let (options, folder) = (Options::default(), tempfile::tempdir().unwrap());
     let mut result = json!(report);
     result["stats"] = json!({});
-    if let Ok(count) = instance.count(&options, Default::default()) {
+    if instance.cost_unit().is_none() {
+        let count = instance.count(&options, Default::default()).unwrap();
         instance.certify_count(&options, &count.solutions, folder.path()).unwrap();
         result = json!({"count": count.solutions.to_string(), "exact": true});
     } else {

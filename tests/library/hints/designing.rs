@@ -33,7 +33,7 @@ fn a_size_or_kind_without_the_grade_says_so() {
     for (kind, size, cause) in [
         ("valves", &[2, 2][..], "every grade exists from 6x6 up"),
         ("dials", &[2, 6, 2], "three dials or more"),
-        ("crucible", &[], "no grades"),
+        ("crucible", &[], "has no difficulty"),
     ] {
         let error = graded(kind, size, Difficulty::Hard, 0).unwrap_err();
         assert!(error.message().contains(cause), "{error}");

@@ -5,12 +5,13 @@ use proptest::bool::weighted;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use puzzlesat::{
-    BigUint, Budget, Engine, Instance, Options, Random, Scope, Shard, Solutions, Status, Value,
+    BigUint, Budget, Engine, Instance, Options, Random, Rules, Scope, Shard, Solutions, Status,
+    Value,
 };
 use serde_json::json;
 
 use super::{by_search, generate, loose, unplaced};
-use crate::common::{listed, read, seeded};
+use crate::common::{listed, read, read_with, seeded};
 use crate::valves::random_mazes::case;
 use crate::valves::reference::{Junction, Maze, Source};
 
@@ -106,7 +107,8 @@ fn arms_are_counted_around_empty_places() {
     unaided.settle = false;
     let maze = read(&comb(20));
     assert_eq!(maze.count(&unaided, Scope::default()).unwrap().solutions, 1u32.into());
-    let short_of_an_arm = read(&comb(20).replacen('┬', "─", 1));
+    let net = Rules::new().with_text("goal", "net").unwrap();
+    let short_of_an_arm = read_with(&comb(20).replacen('┬', "─", 1), &net);
     assert_eq!(short_of_an_arm.solve(&unaided).unwrap().stats.states, Some(0));
 }
 
