@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 
 import against_clingo
 import against_search
+import best_routes
 import cards
 import certificates
 import counting
@@ -36,6 +37,7 @@ SECTIONS = {
     "cards": cards,
     "published": published,
     "counting": counting,
+    "routes": best_routes,
     "conditions": route_conditions,
     "designing": designing,
     "python": from_python,

@@ -15,7 +15,7 @@ use super::lit::MAX_VARIABLES;
 use super::readable::{FamilyNote, Transcript};
 use super::solver::Backend;
 use super::workload::{Size, Workload};
-use super::{Estimate, Facts, Lit, Model, dimacs};
+use super::{Facts, LikelySize, Lit, Model, dimacs};
 use crate::os::Stopwatch;
 use crate::{AtMostOne, Budget, Error, Result};
 
@@ -112,7 +112,7 @@ impl<'a> Formula<'a> {
     /// Refuses a formula that is about to grow by this much beyond the limits. Call it with an
     /// estimate before building anything large.
     pub fn expect(&self, variables: u64, literals: u64) -> Result<()> {
-        self.expect_all(Estimate {
+        self.expect_all(LikelySize {
             variables: self.size.variables.saturating_add(variables),
             literals: self.size.literals.saturating_add(literals),
             encoder_bytes: 0,
@@ -120,7 +120,7 @@ impl<'a> Formula<'a> {
     }
 
     /// The same for an estimate of the finished formula.
-    pub(crate) fn expect_all(&self, estimate: Estimate) -> Result<()> {
+    pub(crate) fn expect_all(&self, estimate: LikelySize) -> Result<()> {
         let bytes = match self.sink {
             Sink::Solver(workload, _) => {
                 let bytes = estimate.bytes_to_solve();

@@ -2,9 +2,9 @@
 
 mod constraints;
 pub(crate) mod dimacs;
-mod estimate;
 mod facts;
 mod formula;
+mod likely_size;
 mod lit;
 pub(crate) mod propagation;
 pub(crate) mod readable;
@@ -13,9 +13,9 @@ pub(crate) mod windows;
 pub(crate) mod workload;
 
 pub use constraints::{Binary, Digraph, Guard, Reachability, Unary};
-pub(crate) use estimate::Estimate;
 pub use facts::Facts;
 pub use formula::{Family, Formula};
+pub(crate) use likely_size::LikelySize;
 pub use lit::{Lit, Model};
 /// The graph library that [`Reachability`] takes its graphs from.
 pub use petgraph;

@@ -12,7 +12,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use super::{Estimate, Lit};
+use super::{LikelySize, Lit};
 use crate::{Budget, Cost};
 
 const BYTES_PER_NAME: u64 = 120;
@@ -55,7 +55,7 @@ impl Transcript {
     }
 
     /// The memory that it takes for a formula of this size.
-    pub(super) fn bytes(&self, Estimate { variables, literals, .. }: Estimate) -> u64 {
+    pub(super) fn bytes(&self, LikelySize { variables, literals, .. }: LikelySize) -> u64 {
         let kept =
             literals.min((self.most_per_group as u64).saturating_mul(LITERALS_PER_KEPT_CLAUSE));
         let names = variables.saturating_mul(BYTES_PER_NAME);

@@ -12,7 +12,7 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use rustc_hash::FxHashMap;
 
 use crate::puzzle::{AnyPuzzle, GraphSummary, Leg, Move, Solution, StateGraph};
-use crate::sat::Estimate;
+use crate::sat::LikelySize;
 use crate::{Budget, Cause, Cost, Error, Result};
 
 /// For the tables that an encoder keeps beside its formula.
@@ -144,11 +144,11 @@ impl<'a> Graph<'a> {
 
     /// The size of a formula whose variables are those of so many `pairs` of a state and a cost
     /// that are open.
-    pub(super) fn estimate(&self, pairs: u64) -> Estimate {
+    pub(super) fn estimate(&self, pairs: u64) -> LikelySize {
         let forecast = self.summary.forecast;
         let variables = pairs as f64 * forecast.open_share;
         let clause_length = 1.0 + forecast.moves_per_state as f64 * forecast.open_share;
-        Estimate {
+        LikelySize {
             variables: variables as u64,
             literals: (variables * clause_length) as u64,
             encoder_bytes: self.states() as u64 * BYTES_PER_STATE,

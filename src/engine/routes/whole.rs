@@ -15,7 +15,7 @@ use super::graph::Graph;
 use super::unroll::{Clauses, Unroller, Window};
 use crate::engine::optimise::{LowerBound, find};
 use crate::puzzle::{AnyPuzzle, Encoding, Leg, ProvedBy, Request, Solution, StaticBound, Verdict};
-use crate::sat::{Estimate, Family, Formula, Lit, Sat};
+use crate::sat::{Family, Formula, LikelySize, Lit, Sat};
 use crate::{Budget, Cost, Result};
 
 /// A formula of this size takes less time than starting a program.
@@ -99,9 +99,9 @@ impl<'a> Whole<'a> {
 
     /// The size of the formula for `bound`, which never falls as that rises. The first leg stands
     /// for all.
-    pub(super) fn estimate(&self, bound: Cost) -> Estimate {
+    pub(super) fn estimate(&self, bound: Cost) -> LikelySize {
         let (graph, summary) = (&self.graph, &self.graph.summary);
-        let Some(slack) = self.slack(bound) else { return Estimate::default() };
+        let Some(slack) = self.slack(bound) else { return LikelySize::default() };
         let (leg, legs) = (summary.legs[0], summary.legs.len() as u64);
         let end = graph.least_cost(leg) + slack + 1;
         let windows = (0..summary.places).map(|place| self.window(leg, place, 0, end));
@@ -208,7 +208,7 @@ impl<'a> Whole<'a> {
 
     /// The bound to try after so many refuted ones, or the highest below it whose formula fits.
     fn next_bound(&self, least: Cost, failures: u32, room: &Budget) -> Result<Cost> {
-        let admit = |size: Estimate| size.admit(size.bytes_to_solve(), room, "`encoding=slices`");
+        let admit = |size: LikelySize| size.admit(size.bytes_to_solve(), room, "`encoding=slices`");
         let smallest = self.estimate(least);
         admit(smallest)?;
         let bytes = smallest.bytes_to_solve();

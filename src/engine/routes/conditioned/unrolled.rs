@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::bounds::{Bounds, subset};
 use super::problem::Problem;
-use crate::sat::{Estimate, Formula};
+use crate::sat::{Formula, LikelySize};
 use crate::{Cost, Result};
 
 /// For the lists below, and those that an encoder keeps beside them.
@@ -144,13 +144,13 @@ fn windows(
 }
 
 /// The size of a formula for so many `pairs` of a state and a cost.
-fn estimate(problem: &Problem, pairs: u64) -> Estimate {
-    let Estimate { variables: nodes, literals: arcs, .. } = problem.graph.estimate(pairs);
+fn estimate(problem: &Problem, pairs: u64) -> LikelySize {
+    let LikelySize { variables: nodes, literals: arcs, .. } = problem.graph.estimate(pairs);
     // Only in a timed graph do the nodes tell the arcs, which then need no variables.
     let variables = if problem.graph.is_timed() { nodes } else { arcs / 2 };
     let encoder_bytes =
         nodes.saturating_mul(BYTES_PER_NODE).saturating_add(arcs.saturating_mul(BYTES_PER_ARC));
-    Estimate { variables, literals: arcs.saturating_mul(4), encoder_bytes }
+    LikelySize { variables, literals: arcs.saturating_mul(4), encoder_bytes }
 }
 
 /// For a timed graph, the states that are open at each time of the windows.

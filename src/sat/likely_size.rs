@@ -14,14 +14,14 @@ const BYTES_PER_UNSOLVED_VARIABLE: u64 = 8;
 
 /// The likely size of a formula.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Estimate {
+pub(crate) struct LikelySize {
     pub variables: u64,
     pub literals: u64,
     /// What the encoder holds beside the formula, where that is more than a literal a variable.
     pub encoder_bytes: u64,
 }
 
-impl Estimate {
+impl LikelySize {
     /// The memory that it takes to hold the formula in a solver.
     pub fn bytes_to_solve(self) -> u64 {
         let variables = self.variables.saturating_mul(BYTES_PER_VARIABLE);
@@ -51,7 +51,7 @@ impl Estimate {
     }
 }
 
-impl fmt::Display for Estimate {
+impl fmt::Display for LikelySize {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "a formula of about {} variables and {} literals", self.variables, self.literals)
     }
