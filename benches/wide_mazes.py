@@ -69,6 +69,12 @@ def growth(setting: Setting) -> None:
     row("its memory", f"{wider.peak_bytes // MIB} MiB", "", "", "1024 MiB" + verdict(wider.peak_bytes <= 1024 * MIB))
 
 
+def generating() -> None:
+    command = ("generate", "valves", "--tiles", "--unique", "--seed", SEEDS[0], "--size")
+    small, large = (ours(*command, side, keep=False).seconds for side in (100, 200))
+    ratio_row("`generate --tiles --unique`, 200x200 beside 100x100", large, small, 6)
+
+
 def boards(setting: Setting) -> None:
     table("Board", "puzzlesat", "U", "Ratio", "Target")
     net = (setting.corpus / "valves/net-100x100.txt").read_text()
@@ -92,5 +98,6 @@ def elevator(setting: Setting) -> None:
 
 def main(setting: Setting) -> None:
     growth(setting)
+    generating()
     boards(setting)
     elevator(setting)
