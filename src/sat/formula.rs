@@ -144,16 +144,6 @@ impl<'a> Formula<'a> {
         }
     }
 
-    /// Asks the solver to try `lit` before its negation, where it can be told. Call it before the
-    /// first clause that has the variable.
-    pub(crate) fn prefer(&mut self, lit: Lit) {
-        if let Sink::Solver(_, backend) = &mut self.sink
-            && !lit.is_constant()
-        {
-            backend.prefer(lit);
-        }
-    }
-
     /// Reports the first failure so far. Call it in outer loops, so that a failed encoder stops.
     pub fn proceed(&self) -> Result<()> {
         self.failure.clone().map_or_else(|| self.budget.check(), Err)

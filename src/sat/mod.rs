@@ -6,7 +6,6 @@ mod facts;
 mod formula;
 mod likely_size;
 mod lit;
-pub(crate) mod propagation;
 pub(crate) mod readable;
 pub(crate) mod solver;
 pub(crate) mod windows;

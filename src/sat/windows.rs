@@ -6,8 +6,8 @@
 //!
 //! So the graph is cut into *blocks*, which get their values one after another. A choice without a
 //! value is assumed to do whatever its neighbours need. That may prove too much to ask, so a block's
-//! *window* also reopens a *border* of the choices around it, whose old values the solver tries
-//! first. If the window has no model, or the solver finds none soon, the border doubles.
+//! *window* also reopens a *border* of the choices around it. If the window has no model, or the
+//! solver finds none soon, the border doubles.
 //!
 //! A window that fails proves nothing, unless it also fails in isolation, with no value outside it.
 //! Otherwise the caller falls back on the whole formula in the end. Effort is counted in conflicts
@@ -45,11 +45,6 @@ pub(crate) struct Window<'a> {
 }
 
 impl Window<'_> {
-    /// The value that a free choice had before, if any.
-    pub fn before(&self, choice: usize) -> Option<usize> {
-        self.values[choice]
-    }
-
     /// The value that a choice which is not free keeps, if any.
     pub fn kept(&self, choice: usize) -> Option<usize> {
         self.values[choice].filter(|_| !self.is_isolated)

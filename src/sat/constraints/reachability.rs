@@ -154,19 +154,7 @@ impl Reachability {
         family: Family,
         graph: &DiGraph<N, E>,
         source: NodeIndex,
-        guard: impl FnMut(&E) -> Guard,
-    ) -> Result<Self> {
-        Self::preferring(formula, family, graph, source, guard, |_| false)
-    }
-
-    /// The same, with the solver asked to try first that the `likely` nodes are reached.
-    pub(crate) fn preferring<N, E>(
-        formula: &mut Formula,
-        family: Family,
-        graph: &DiGraph<N, E>,
-        source: NodeIndex,
         mut guard: impl FnMut(&E) -> Guard,
-        likely: impl Fn(NodeIndex) -> bool,
     ) -> Result<Self> {
         let given_nodes = graph.node_count();
         let useful_guard = |edge, weight| {
@@ -189,9 +177,6 @@ impl Reachability {
                 Some(_) => formula.variable(family),
                 None => Lit::from(node == source),
             });
-            if node.index() < given_nodes && likely(node) {
-                formula.prefer(reached[node.index()]);
-            }
         }
         let reach = Self { graph, source, family, reached, goals: Vec::new(), labels: Vec::new() };
         reach.need_a_feeder(formula)?;

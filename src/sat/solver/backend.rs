@@ -13,9 +13,6 @@ pub(in crate::sat) trait Backend {
     /// Asks the solver to try true first when it guesses. It comes before the first clause.
     fn prefer_true(&mut self) {}
 
-    /// Asks it to try this literal first. It comes before the first clause with the variable.
-    fn prefer(&mut self, _lit: Lit) {}
-
     fn effort(&self) -> Option<Effort> {
         None
     }

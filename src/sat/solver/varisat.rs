@@ -10,7 +10,6 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::rc::Rc;
 
-use fixedbitset::FixedBitSet;
 use varisat::solver::SolverError;
 use varisat::{ExtendFormula, ProofFormat};
 use varisat_internal_proof::ProofStep;
@@ -33,8 +32,6 @@ pub(super) struct Varisat {
     mirrored: bool,
     /// The conflicts so far, if they are counted.
     conflicts: Option<Rc<Cell<u64>>>,
-    /// The variables for which the opposite holds.
-    exceptions: FixedBitSet,
 }
 
 struct Tripwire<W> {
@@ -121,22 +118,13 @@ impl Varisat {
             solver.write_proof(tripwire, ProofFormat::Varisat);
         }
         let (budget, writes_drat) = (budget.clone(), proof.is_some());
-        Ok(Self {
-            solver,
-            budget,
-            lits: Vec::new(),
-            writes_drat,
-            mirrored: false,
-            conflicts,
-            exceptions: FixedBitSet::new(),
-        })
+        Ok(Self { solver, budget, lits: Vec::new(), writes_drat, mirrored: false, conflicts })
     }
 
     fn translate(&mut self, lits: &[Lit]) {
         self.lits.clear();
         self.lits.extend(lits.iter().map(|lit| {
-            let mirrored = self.mirrored != self.exceptions.contains(lit.variable());
-            varisat::Lit::from_index(lit.variable() - 1, (lit.dimacs() > 0) != mirrored)
+            varisat::Lit::from_index(lit.variable() - 1, (lit.dimacs() > 0) != self.mirrored)
         }));
     }
 
@@ -163,12 +151,6 @@ impl Backend for Varisat {
             .map(|conflicts| Effort { conflicts: conflicts.get(), decisions: None })
     }
 
-    fn prefer(&mut self, lit: Lit) {
-        if !self.writes_drat && (lit.dimacs() > 0) != self.mirrored {
-            self.exceptions.grow_and_insert(lit.variable());
-        }
-    }
-
     fn add(&mut self, clause: &[Lit]) {
         self.translate(clause);
         self.solver.add_clause(&self.lits);
@@ -186,9 +168,7 @@ impl Backend for Varisat {
         Ok(self.solver.model().map(|lits| {
             let mut model = Model::all_false(variables);
             lits.iter()
-                .filter(|lit| {
-                    lit.is_positive() != self.mirrored ^ self.exceptions.contains(lit.index() + 1)
-                })
+                .filter(|lit| lit.is_positive() != self.mirrored)
                 .for_each(|lit| model.make_true(lit.index() + 1));
             model
         }))

@@ -1,6 +1,9 @@
 //! Mazes with so many junctions that the SAT engine solves them in windows.
 
-use puzzlesat::{Budget, Engine, Kind, Options, ProvedBy, Recipe, Report, Status, Strategy};
+use petgraph::unionfind::UnionFind;
+use puzzlesat::{
+    Budget, Engine, Kind, Options, ProvedBy, Random, Recipe, Report, Status, Strategy,
+};
 use serde_json::{Value, json};
 
 use crate::common::read;
@@ -137,4 +140,25 @@ fn a_loop_of_nothing_but_ends_is_matched_in_windows() {
     let report = board.solve(&Options::default().engine(Engine::Sat)).unwrap();
     assert_eq!(report.status, Status::Solved);
     assert_eq!(report.stats.formulas, report.stats.windows);
+}
+
+/// Such a tree leaves many pairs of pipes that can be swapped, and each swap may close a long cycle.
+#[test]
+fn a_board_on_a_random_tree_takes_few_rounds_of_cuts() {
+    let (side, [right, up, left, down]) = (300, [1, 2, 4, 8]);
+    let across = (0..side * side).filter(|it| it % side + 1 < side).map(|it| (it, 1, right, left));
+    let downward = (0..side * (side - 1)).map(|it| (it, side, down, up));
+    let mut edges: Vec<_> = across.chain(downward).collect();
+    Random::new(1).shuffle(&mut edges);
+    let (mut tiles, mut joined) = (vec![0; side * side], UnionFind::new(side * side));
+    for (place, step, out, back) in edges {
+        if joined.union(place, place + step) {
+            tiles[place] |= out;
+            tiles[place + step] |= back;
+        }
+    }
+    let report = solve_board(side, &tiles);
+    assert_eq!(report.status, Status::Solved);
+    let rounds = report.stats.solver_calls.unwrap() - report.stats.formulas.unwrap();
+    assert!(rounds < report.stats.formulas.unwrap() / 20, "{rounds} in {:?}", report.stats);
 }

@@ -106,10 +106,6 @@ impl WindowRules for ArmsInWindows<'_> {
                     (Some(_), _) if other < exit => continue,
                     (Some(&place), _) => {
                         let used = formula.variable(family);
-                        let before = window.before(exit.junction);
-                        formula.prefer(
-                            used.equals(before.is_some_and(|it| facing(exit).contains(it))),
-                        );
                         spin.equate(formula, place, facing(other), used);
                         used
                     }

@@ -13,33 +13,26 @@ pub(super) struct SpinLits(Vec<Vec<Lit>>);
 impl SpinLits {
     /// Gives every junction exactly one spin.
     pub fn new(maze: &Maze, formula: &mut Formula) -> Self {
-        Self::with_counts(maze.junctions.iter().map(|it| (it.valve.max_spin, None)), formula)
+        Self::with_counts(maze.junctions.iter().map(|it| it.valve.max_spin), formula)
     }
 
     /// The same for the free junctions of a window, which are numbered by their places in it.
     pub fn of_window(maze: &Maze, window: &Window, formula: &mut Formula) -> Self {
-        let free = window.free.iter();
-        Self::with_counts(free.map(|&it| (maze.valve(it).max_spin, window.before(it))), formula)
+        Self::with_counts(window.free.iter().map(|&it| maze.valve(it).max_spin), formula)
     }
 
-    /// Each junction has so many spins, and perhaps one that the solver should try first.
-    fn with_counts(
-        junctions: impl Iterator<Item = (usize, Option<usize>)>,
-        formula: &mut Formula,
-    ) -> Self {
+    /// Each junction has so many spins.
+    fn with_counts(junctions: impl Iterator<Item = usize>, formula: &mut Formula) -> Self {
         let family = formula
             .family("spin(junction, spin)", "the junction's valve is turned this many notches");
         formula.rule("one_each");
         let mut by_junction = Vec::new();
-        for ((spins, preferred), number) in junctions.zip(0..) {
+        for (spins, number) in junctions.zip(0..) {
             let mut lits = Vec::new();
             for spin in 0..spins as i64 {
                 let lit = if spins == 1 { Lit::TRUE } else { formula.variable(family) };
                 formula.record(family, &[number, spin], lit);
                 lits.push(lit);
-            }
-            if let Some(spin) = preferred {
-                formula.prefer(lits[spin]);
             }
             formula.exactly_one(&lits);
             by_junction.push(lits);

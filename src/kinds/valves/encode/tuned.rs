@@ -19,22 +19,18 @@ use crate::kinds::valves::maze::{Exit, Maze, Setting};
 use crate::kinds::valves::preprocess::guess;
 use crate::kinds::valves::wet::{self, Wet};
 use crate::puzzle::{Encoding, Request, StaticBound, Verdict, find_model, load};
-use crate::sat::propagation::percent_forced;
 use crate::sat::windows::{self, Outcome, WindowSizes};
 use crate::sat::{Formula, Lit, Model, Sat, Unary};
 
 /// With more arms to spare, counting them propagates too little to pay for itself.
 const MOST_SPARE_ARMS: i64 = 4;
 
-/// Where unit propagation decides this many per cent of the variables, the whole formula is easy.
-const PERCENT_FORCED_WHEN_EASY: usize = 50;
-
 const WINDOWS: WindowSizes = WindowSizes { block: 50, border_percent: 150, has_rim: false };
 
 /// A guess says nothing of where the water runs. So all that it leaves open is one block, and the
-/// rest of the maze is the rim. Its errors may lie far from where they showed.
+/// rest of the maze is the rim.
 const WINDOW_OF_GUESS: WindowSizes =
-    WindowSizes { block: usize::MAX, border_percent: 800, has_rim: true };
+    WindowSizes { block: usize::MAX, border_percent: 100, has_rim: true };
 
 pub(in crate::kinds::valves) struct Tuned<'a> {
     maze: &'a Maze,
@@ -81,7 +77,7 @@ impl<'a> Tuned<'a> {
     }
 
     /// Solves a wide maze in windows, unless the whole formula will be quicker.
-    fn try_windows(&mut self, sat: &Sat) -> Result<Outcome> {
+    fn try_windows(&self, sat: &Sat) -> Result<Outcome> {
         let junctions = self.maze.junctions.len();
         if !windows::pay_off(junctions, sat) {
             return Ok(Outcome::GaveUp);
@@ -92,14 +88,9 @@ impl<'a> Tuned<'a> {
                 outcome => return Ok(outcome),
             }
         }
-        let lazy = Request { lazy: true, ..Request::default() };
-        if self.few_spare_arms().is_some()
-            || percent_forced(sat, |formula| self.encode(formula, &lazy))?
-                >= PERCENT_FORCED_WHEN_EASY
-        {
+        if self.few_spare_arms().is_some() {
             return Ok(Outcome::GaveUp);
         }
-        self.lazy = None;
         self.solve_windows(vec![None; junctions], WINDOWS, sat)
     }
 

@@ -173,8 +173,7 @@ impl WindowRules for WaterInWindows<'_> {
         let spin = SpinLits::of_window(self.maze, window, formula);
         let family = formula.family("reached(node)", "water gets to this node of the window");
         let guard = |inflow: &Inflow| inflow.step.map_or_else(Guard::always, |it| spin.guard(&it));
-        let was_fed = |copy: NodeIndex| self.nodes[graph[copy].index()].feeder.is_some();
-        let mut reach = Reachability::preferring(formula, family, graph, *supply, guard, was_fed)?;
+        let mut reach = Reachability::new(formula, family, graph, *supply, guard)?;
         for copy in excerpt.graph.node_indices() {
             if let Some(other_end) = self.nodes[excerpt.graph[copy].index()].opposed
                 && let Some(&other_copy) = excerpt.copies.get(&other_end)

@@ -80,9 +80,12 @@ impl<'a> Forest<'a> {
         Self { is_guessing: true, ..self }
     }
 
-    /// Applies the rules until they give no more.
-    pub fn propagate(&mut self, budget: &Budget) -> Result<Result<(), Contradiction>> {
-        let mut round: Vec<JunctionId> = (0..self.spins.len()).collect();
+    /// Applies the rules until they give no more. The first `round` has all junctions, in any order.
+    pub fn propagate(
+        &mut self,
+        mut round: Vec<JunctionId>,
+        budget: &Budget,
+    ) -> Result<Result<(), Contradiction>> {
         let (mut revisions, mut changed) = (0, true);
         while changed && revisions < MOST_REVISIONS * self.spins.len() {
             changed = false;

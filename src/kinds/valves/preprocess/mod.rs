@@ -30,13 +30,17 @@ pub(super) fn guess(maze: &Maze, budget: &Budget) -> Result<Option<Vec<Option<us
         return Ok(None);
     };
     let all = Cube::full(maze.junctions.iter().map(|junction| junction.valve.max_spin as u32));
-    let mut forest = Forest::new(maze, &arms, &all).guessing();
-    if forest.propagate(budget)?.is_err() {
-        return Ok(None);
-    }
-    let spin =
-        |junction| forest.spins(junction).iter().next().filter(|_| !forest.is_open(junction));
-    Ok(Some((0..maze.junctions.len()).map(spin).collect()))
+    let junctions = 0..maze.junctions.len();
+    let guess_in = |order| -> Result<Vec<_>> {
+        let mut forest = Forest::new(maze, &arms, &all).guessing();
+        forest.propagate(order, budget)?.ok();
+        let spin = |it| forest.spins(it).iter().next().filter(|_| !forest.is_open(it));
+        Ok(junctions.clone().map(spin).collect())
+    };
+    // An error spreads the way that propagation runs, so few are made in both directions.
+    let forward = guess_in(junctions.clone().collect())?;
+    let backward = guess_in(junctions.clone().rev().collect())?;
+    Ok(Some(forward.into_iter().zip(backward).map(|(a, b)| a.filter(|_| a == b)).collect()))
 }
 
 pub(super) fn settle(
@@ -51,7 +55,8 @@ pub(super) fn settle(
     }
     budget.reserve(maze.junctions.len() as u64 * BYTES_PER_JUNCTION, "settling the maze")?;
     let mut forest = Forest::new(maze, &arms, within);
-    let parts = match forest.propagate(budget)?.and_then(|()| split::parts(&mut forest, split)) {
+    let propagated = forest.propagate((0..maze.junctions.len()).collect(), budget)?;
+    let parts = match propagated.and_then(|()| split::parts(&mut forest, split)) {
         Ok(parts) => parts,
         Err(Contradiction(junction)) => {
             let rule = if maze.is_loop {
