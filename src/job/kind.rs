@@ -9,16 +9,6 @@ use crate::os::Stopwatch;
 use crate::puzzle::{EncodingKind, Likeness, Puzzle, unsupported};
 use crate::{Budget, Error, Recipe, Result, Rule, Rules, Solutions, Source};
 
-/// Where two kinds resemble a text equally, the earlier one is taken.
-static BUILT_IN: [Kind; 6] = [
-    Kind::of::<blizzard::Valley>(),
-    Kind::of::<elevator::Facility>(),
-    Kind::of::<cards::Maze>(),
-    Kind::of::<valves::Maze>(),
-    Kind::of::<dials::Stack>(),
-    Kind::of::<crucible::City>(),
-];
-
 /// A kind of puzzle, for choosing one at run time.
 #[derive(Clone, Copy, Debug)]
 pub struct Kind {
@@ -47,19 +37,28 @@ impl Kind {
         }
     }
 
-    /// The built-in kinds.
+    /// The built-in kinds. Where two resemble a text equally, the earlier one is taken.
     pub fn all() -> &'static [Self] {
-        &BUILT_IN
+        // As a static, this would be compiled into the unit tests, and with it the whole crate.
+        const {
+            &[
+                Self::of::<blizzard::Valley>(),
+                Self::of::<elevator::Facility>(),
+                Self::of::<cards::Maze>(),
+                Self::of::<valves::Maze>(),
+                Self::of::<dials::Stack>(),
+                Self::of::<crucible::City>(),
+            ]
+        }
     }
 
     /// The built-in kind of that name.
     pub fn named(name: &str) -> Result<Self> {
-        BUILT_IN.iter().find(|kind| kind.name.eq_ignore_ascii_case(name)).copied().ok_or_else(
-            || {
-                let names = BUILT_IN.map(|kind| kind.name);
-                Error::input(format!("unknown puzzle \"{name}\"; {}", suggest(name, &names)))
-            },
-        )
+        let kind = Self::all().iter().find(|kind| kind.name.eq_ignore_ascii_case(name));
+        kind.copied().ok_or_else(|| {
+            let names: Vec<_> = Self::all().iter().map(Self::name).collect();
+            Error::input(format!("unknown puzzle \"{name}\"; {}", suggest(name, &names)))
+        })
     }
 
     /// The name that results have.

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 use crate::dimacs::model;
-use crate::run::{Desk, project};
+use crate::run::Desk;
 
 #[test]
 fn a_closed_set_proves_a_route_puzzle_unsolvable() {
@@ -396,7 +396,7 @@ fn a_lying_solver_gets_no_verdict_printed() {
         "crucible/small.txt",
         "blizzard/small.txt",
     ] {
-        let file = project("puzzles").join(puzzle);
+        let file = crate::run::project("puzzles").join(puzzle);
         let flags = "--solver ./cadical --no-explanation --timeout 60 --proof proof";
         let outcome = desk.run(&format!("solve '{}' {flags}", file.display())).exits(4);
         assert_eq!(outcome.out, "");
