@@ -7,8 +7,7 @@ from pathlib import Path
 from measure import PUZZLESAT, Run, Setting, duration, ratio_row, require, row, run, table
 from unit import unit
 
-SOLVED, UNSOLVABLE, STOPPED = 0, 1, 3
-TIMEOUT = 3
+SOLVED, UNSOLVABLE = 0, 1
 
 
 def is_large_matching(file: Path) -> bool:
@@ -39,10 +38,9 @@ def hexapipes(setting: Setting, folder: Path) -> None:
 
 
 def solved(file: Path) -> Run:
-    limit = ["--timeout", TIMEOUT] if is_large_matching(file) else []
-    result = run([PUZZLESAT, "solve", file, "--json", *limit], [SOLVED, UNSOLVABLE, STOPPED])
+    result = run([PUZZLESAT, "solve", file, "--json"], [SOLVED, UNSOLVABLE])
     # The name of a graded board says whether it was spoilt.
-    if "messedup" in file.name and result.status != STOPPED:
+    if "messedup" in file.name:
         require((result.status == UNSOLVABLE) == ("messedup.true" in file.name), file)
     return result
 
@@ -51,10 +49,10 @@ def phineloops(setting: Setting, folder: Path) -> None:
     runs = {file: solved(file) for file in sorted(folder.glob("*.dat"))}
     matchings = [result for file, result in runs.items() if is_large_matching(file)]
     others = [result for file, result in runs.items() if not is_large_matching(file)]
-    table("Phineloops, solved", "Files", "Solved", "Unsolvable", f"Stopped at {TIMEOUT} s", "Time")
+    table("Phineloops, solved", "Files", "Solved", "Unsolvable", "Time")
     for group, results in [("`dist.1` from 64x64 up", matchings), ("the others", others), ("all", matchings + others)]:
         statuses = [result.status for result in results]
-        totals = [statuses.count(status) for status in (SOLVED, UNSOLVABLE, STOPPED)]
+        totals = [statuses.count(status) for status in (SOLVED, UNSOLVABLE)]
         row(group, len(results), *totals, duration(sum(result.seconds for result in results)))
     table("Phineloops", "puzzlesat", "U", "Ratio", "Target")
     ratio_row("the slowest of the others", max(result.seconds for result in others), unit(setting), 0.1)

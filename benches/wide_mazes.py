@@ -70,8 +70,8 @@ def growth(setting: Setting) -> None:
 
 
 def generating() -> None:
-    command = ("generate", "valves", "--tiles", "--unique", "--seed", SEEDS[0], "--size")
-    small, large = (ours(*command, side, keep=False).seconds for side in (100, 200))
+    command = ("generate", "valves", "--tiles", "--unique", "--size")
+    small, large = (median(ours(*command, side, "--seed", seed).seconds for seed in SEEDS[:3]) for side in (100, 200))
     ratio_row("`generate --tiles --unique`, 200x200 beside 100x100", large, small, 6)
 
 
