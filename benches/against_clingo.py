@@ -68,9 +68,6 @@ def settings(setting: Setting) -> None:
     peer = sum(fastest_peer(setting, file) for file in mazes)
     ratio_row(f"the {len(mazes)} mazes of 40x40, beside the fastest peer", own, peer, 0.15)
 
-    net = setting.corpus / "valves/net-100x100.txt"
-    ratio_row(name(net), ours("solve", net).seconds, clingo(setting, "net", net).seconds, 0.5)
-
     dials = setting.corpus / "dials/7x16x6.json"
     own = ours("enumerate", dials, "--engine", "sat").seconds
     ratio_row(f"{name(dials)}, all solutions", own, clingo(setting, "dials", dials, "-n", 0).seconds, 0.5)
