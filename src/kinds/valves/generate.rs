@@ -15,9 +15,9 @@ use super::board::Board;
 use super::glyph::{DOWN, Glyph, LEFT, RIGHT, UP};
 use super::lattice::{Lattice, Tiling};
 use super::maze::{Exit, Junction, JunctionId, Junctions, MAX_JUNCTIONS, Maze, Pipe, WaterSource};
-use super::search;
 use super::valve::Valve;
 use super::wet::Wet;
+use super::{preprocess, search};
 use crate::{Budget, Error, Random, Recipe, Result, Solutions};
 
 const USUAL_SIZE: [usize; 2] = [10, 10];
@@ -42,6 +42,9 @@ const MOST_TILES_WITH_SPARE_ARMS: usize = 30;
 
 /// A larger board is made unique by walls alone, so that preprocessing still applies to it.
 const MOST_TILES_WITH_SPRINKLERS: usize = 400;
+
+/// Search finds where walls are needed, but on a larger board that takes minutes.
+const MOST_TILES_TO_SEARCH: usize = 10_000;
 
 /// Per cent of the other solutions that a smaller board rules out by sprinklers.
 const RULED_OUT_BY_SPRINKLERS: usize = 70;
@@ -148,6 +151,10 @@ impl Planted {
 
     /// Rules out each other solution that search finds, by fixing valves if nothing else will do.
     fn make_unique(&mut self, random: &mut Random, budget: &Budget) -> Result<()> {
+        let is_large = self.is_of_tiles && self.spins.len() > MOST_TILES_TO_SEARCH;
+        if is_large && self.add_walls_until_settled(random, budget)? {
+            return Ok(());
+        }
         while let Some(other) = search::other_solution(&self.maze, &self.spins, budget)? {
             let is_ruled_out = match self.is_of_tiles {
                 true => self.add_sprinklers_or_walls(&other, random),
@@ -163,6 +170,28 @@ impl Planted {
             }
         }
         Ok(())
+    }
+
+    /// Adds walls where propagation stalls. Gives true once it decides every pipe, which proves the
+    /// solution unique.
+    fn add_walls_until_settled(&mut self, random: &mut Random, budget: &Budget) -> Result<bool> {
+        let needed: FxHashSet<_> = self.tree.iter().map(|pipe| pipe.ends()).collect();
+        while let Some(open) = preprocess::open_pipes(&self.maze, budget)? {
+            let unused = open.iter().map(|pipe| pipe.ends()).filter(|ends| !needed.contains(ends));
+            let unused = unused.collect_vec();
+            if unused.is_empty() {
+                return Ok(open.is_empty());
+            }
+            self.add_walls(unused, random);
+        }
+        Ok(false)
+    }
+
+    /// Puts walls in the place of some of these pipes.
+    fn add_walls(&mut self, pipes: Vec<[Exit; 2]>, random: &mut Random) {
+        let walls: FxHashSet<_> = random_share(pipes, 4, random).into_iter().collect();
+        let open = self.maze.pipes.iter().filter(|pipe| !walls.contains(&pipe.ends()));
+        self.maze.pipes = open.collect();
     }
 
     /// Puts sprinklers where the `other` solution leaves the tree dry. Gives false if it nowhere does.
@@ -189,9 +218,7 @@ impl Planted {
         if !missed.is_empty() && (may_sprinkle || strayed.is_empty()) {
             self.maze.sprinklers.extend(random_share(missed, 4, random));
         } else if !strayed.is_empty() {
-            let walls: FxHashSet<_> = random_share(strayed, 4, random).into_iter().collect();
-            let open = self.maze.pipes.iter().filter(|pipe| !walls.contains(&pipe.ends()));
-            self.maze.pipes = open.collect();
+            self.add_walls(strayed, random);
         } else {
             return false;
         }

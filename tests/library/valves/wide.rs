@@ -2,7 +2,7 @@
 
 use petgraph::unionfind::UnionFind;
 use puzzlesat::{
-    Budget, Engine, Kind, Options, ProvedBy, Random, Recipe, Report, Status, Strategy,
+    Budget, Engine, Kind, Options, ProvedBy, Random, Recipe, Report, Solutions, Status, Strategy,
 };
 use serde_json::{Value, json};
 
@@ -161,4 +161,15 @@ fn a_board_on_a_random_tree_takes_few_rounds_of_cuts() {
     assert_eq!(report.status, Status::Solved);
     let rounds = report.stats.solver_calls.unwrap() - report.stats.formulas.unwrap();
     assert!(rounds < report.stats.formulas.unwrap() / 20, "{rounds} in {:?}", report.stats);
+}
+
+#[test]
+fn a_board_too_large_to_search_is_made_unique_by_walls() {
+    let mut recipe = Recipe::default();
+    (recipe.size, recipe.tiles, recipe.solutions) = (vec![104, 100], true, Solutions::Unique);
+    let board = Kind::named("valves").unwrap().generate(&recipe, &Budget::default()).unwrap();
+    let report = read(&board.to_text()).solve(&Options::default()).unwrap();
+    assert_eq!((report.status, report.strategy), (Status::Solved, Some(Strategy::Settled)));
+    let count = board.count(&Options::default(), Default::default()).unwrap();
+    assert_eq!(count.solutions, 1u8.into());
 }

@@ -4,6 +4,8 @@
 //! known. The used pipes join the junctions into *trees*. An arm on an open pipe is *loose*.
 //! Under the goal `loop` no trees are kept, and only the arms of neighbours are matched.
 
+use std::rc::Rc;
+
 use fixedbitset::FixedBitSet;
 use petgraph::unionfind::UnionFind;
 use smallvec::SmallVec;
@@ -17,6 +19,9 @@ use crate::{Budget, Cube, Result};
 /// round. The rounds end at this many revisions for each junction, which keeps the work linear.
 const MOST_REVISIONS: usize = 32;
 
+/// Each probe copies the forest, so probing ends once it has copied this many junctions.
+const MOST_COPIED: usize = 1 << 23;
+
 const REVISIONS_PER_BUDGET_CHECK: usize = 1 << 14;
 
 /// The maze has no solution, and this is the junction at which that showed.
@@ -25,10 +30,11 @@ pub(super) struct Contradiction(pub JunctionId);
 /// A tree is known by one of its junctions.
 pub(super) type Tree = u32;
 
+#[derive(Clone)]
 pub(super) struct Forest<'a> {
     pub maze: &'a Maze,
     arms: &'a Arms<'a>,
-    far_ends: FarEnds<'a>,
+    far_ends: Rc<FarEnds<'a>>,
     /// All the spins left to a junction agree on its exits that are not open.
     spins: Vec<Spins>,
     /// The exits of each junction whose pipes are open.
@@ -63,7 +69,7 @@ impl<'a> Forest<'a> {
         Self {
             maze,
             arms,
-            far_ends,
+            far_ends: Rc::new(far_ends),
             spins,
             open,
             joined: UnionFind::new(junctions.len()),
@@ -107,6 +113,40 @@ impl<'a> Forest<'a> {
             round.retain(|&junction| self.is_open(junction));
         }
         Ok(Ok(()))
+    }
+
+    /// Where propagation has left most junctions open, drops each spin that it refutes once that is
+    /// assumed. A board that wraps has no edge to start from, and may need this.
+    pub fn probe(&mut self, budget: &Budget) -> Result<Result<(), Contradiction>> {
+        let junctions = self.spins.len();
+        let open = (0..junctions).filter(|&junction| self.is_open(junction));
+        if 2 * open.clone().count() <= junctions {
+            return Ok(Ok(()));
+        }
+        let cases = open.flat_map(|at| self.spins[at].iter().map(move |spin| (at, spin)));
+        for (junction, spin) in cases.take(MOST_COPIED / junctions).collect::<Vec<_>>() {
+            budget.check()?;
+            let (left, case) = (self.spins[junction], Spins::only(spin));
+            if self.is_open(junction)
+                && left.contains(spin)
+                && self.clone().narrow(junction, case).is_err()
+                && let Err(contradiction) = self.narrow(junction, left - case)
+            {
+                return Ok(Err(contradiction));
+            }
+        }
+        self.propagate((0..junctions).collect(), budget)
+    }
+
+    /// Leaves a junction only these spins, and follows that up from neighbour to neighbour.
+    fn narrow(&mut self, junction: JunctionId, spins: Spins) -> Result<(), Contradiction> {
+        self.spins[junction] = spins;
+        self.behind.push(junction);
+        while let Some(junction) = self.behind.pop() {
+            self.stale.remove(junction);
+            self.revise(junction)?;
+        }
+        Ok(())
     }
 
     /// Drops the spins that no tree allows, and decides the pipes on which the rest agree. Gives

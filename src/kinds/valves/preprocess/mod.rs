@@ -12,7 +12,7 @@ mod split;
 
 use self::forest::{Contradiction, Forest};
 use super::arms::{Arms, too_few_arms};
-use super::maze::Maze;
+use super::maze::{Maze, Pipe};
 use crate::puzzle::Settled;
 use crate::{Budget, Cube, Result};
 
@@ -29,10 +29,9 @@ pub(super) fn guess(maze: &Maze, budget: &Budget) -> Result<Option<Vec<Option<us
     let Some(arms) = Arms::of(maze).filter(|arms| few.contains(&arms.spare)) else {
         return Ok(None);
     };
-    let all = Cube::full(maze.junctions.iter().map(|junction| junction.valve.max_spin as u32));
     let junctions = 0..maze.junctions.len();
     let guess_in = |order| -> Result<Vec<_>> {
-        let mut forest = Forest::new(maze, &arms, &all).guessing();
+        let mut forest = Forest::new(maze, &arms, &all_spins(maze)).guessing();
         forest.propagate(order, budget)?.ok();
         let spin = |it| forest.spins(it).iter().next().filter(|_| !forest.is_open(it));
         Ok(junctions.clone().map(spin).collect())
@@ -41,6 +40,19 @@ pub(super) fn guess(maze: &Maze, budget: &Budget) -> Result<Option<Vec<Option<us
     let forward = guess_in(junctions.clone().collect())?;
     let backward = guess_in(junctions.clone().rev().collect())?;
     Ok(Some(forward.into_iter().zip(backward).map(|(a, b)| a.filter(|_| a == b)).collect()))
+}
+
+/// The pipes that propagation leaves open, if the maze is tight and it finds no contradiction.
+pub(super) fn open_pipes(maze: &Maze, budget: &Budget) -> Result<Option<Vec<Pipe>>> {
+    let Some(arms) = Arms::of(maze).filter(|arms| arms.spare == 0) else { return Ok(None) };
+    let mut forest = Forest::new(maze, &arms, &all_spins(maze));
+    let propagated = forest.propagate((0..maze.junctions.len()).collect(), budget)?;
+    let is_open = |pipe: &Pipe| forest.open_exits(pipe.from.junction).any(|it| it == pipe.from);
+    Ok(propagated.ok().map(|()| maze.pipes.iter().filter(is_open).collect()))
+}
+
+fn all_spins(maze: &Maze) -> Cube {
+    Cube::full(maze.junctions.iter().map(|junction| junction.valve.max_spin as u32))
 }
 
 pub(super) fn settle(
@@ -55,7 +67,10 @@ pub(super) fn settle(
     }
     budget.reserve(maze.junctions.len() as u64 * BYTES_PER_JUNCTION, "settling the maze")?;
     let mut forest = Forest::new(maze, &arms, within);
-    let propagated = forest.propagate((0..maze.junctions.len()).collect(), budget)?;
+    let mut propagated = forest.propagate((0..maze.junctions.len()).collect(), budget)?;
+    if propagated.is_ok() {
+        propagated = forest.probe(budget)?;
+    }
     let parts = match propagated.and_then(|()| split::parts(&mut forest, split)) {
         Ok(parts) => parts,
         Err(Contradiction(junction)) => {
