@@ -35,7 +35,7 @@ def solving(setting: Setting) -> None:
     table("Board", "Engine", "Left to it", "With `--json`", "As text", "The slower", "Memory", "Target")
     for board, file, engine, most_units, most_mib in jobs:
         runs = solved(setting, file, "--engine", engine)
-        units, mib = max(run.seconds for run in runs) / unit(setting), max(run.peak_bytes for run in runs) // MIB
+        units, mib = max(run.seconds for run in runs) / unit(setting), stats(runs[0])["peak_bytes"] // MIB
         target = f"{most_units:g} U" + (f", {most_mib} MiB" if most_mib else "")
         missed = verdict(units <= most_units and mib <= (most_mib or mib))
         left = f"{stats(runs[0])['unsettled']} valves in {stats(runs[0])['parts']} parts"
