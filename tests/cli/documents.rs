@@ -69,7 +69,7 @@ fn the_lesson_runs_and_prints_the_clauses_that_it_shows() {
 #[test]
 #[ignore = "needs rc2.py"]
 fn the_lesson_runs_with_maxsat_too() {
-    assert_eq!(lesson(true).1.matches("Solved: ").count(), 4);
+    assert_eq!(lesson(true).1.matches("Solved: ").count(), 5);
 }
 
 #[test]
