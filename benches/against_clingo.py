@@ -4,7 +4,7 @@ import sys
 from functools import cache
 from pathlib import Path
 
-from measure import KILLED, MIB, Run, Setting, duration, name, ours, ratio_row, require, row, run, table
+from measure import KILLED, Run, Setting, duration, name, ours, ratio_row, require, row, run, table
 
 SATISFIABLE, UNSATISFIABLE = (10, 30), (20,)
 
@@ -51,10 +51,6 @@ def routes(setting: Setting) -> None:
             ratio_row(f"{name(file)}, {strategy}", own.seconds, peer, 0.15)
         search = optimum(setting, file, 1, "--engine", "search").seconds
         row(f"{name(file)}, search", duration(search), duration(peer), f"{search / peer:.2g}", "")
-        if file.parent.name == "crucible":
-            own = optimum(setting, file, 2, "--encoding", "slices")
-            job = f"{name(file)}, slices on part 2 (in {own.peak_bytes // MIB} MiB) against clingo's part 1"
-            ratio_row(job, own.seconds, peer, 0.5)
     for file in setting.files("elevator/real-*"):
         own = optimum(setting, file, 1)
         bound, limit = own.json()["cost"], max(5, own.seconds * 100)

@@ -18,7 +18,6 @@ CASES = (
     ("crucible", "30x30", "textbook"),
     ("elevator", "40", "tuned"),
     ("elevator", "40", "textbook"),
-    ("valves", "80x80", "tuned"),
     ("valves", "14x14", "textbook"),
     ("dials", "12x60x12", "tuned"),
     ("dials", "12x60x12", "textbook"),
