@@ -49,6 +49,6 @@ await measure(
   play,
   "main [role=status]",
   50,
-  (turn) => clickBoard(play, 50, [20 + (turn >> 2), 25]),
+  (turn) => clickBoard(play, 50, [19 + (turn >> 2), 25]),
 );
 await bench.close();
