@@ -44,7 +44,7 @@ impl Choices<Setting> for Valves<'_> {
     }
 
     fn all(&self) -> Cube {
-        Cube::full(self.maze.junctions.iter().map(|junction| junction.valve.max_spin as u32))
+        self.maze.junctions.all_spins()
     }
 
     fn label(&self, junction: usize) -> String {

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::lattice::Lattice;
 use super::valve::{MAX_EXITS, Valve};
-use crate::Rules;
+use crate::{Cube, Rules};
 
 /// The most junctions that a maze may have: a board of 2048x2048 fits.
 pub(crate) const MAX_JUNCTIONS: usize = 4_200_000;
@@ -398,6 +398,11 @@ impl Junctions {
     /// The exit's place among all exits in ascending order.
     pub fn exit_index(&self, exit: Exit) -> usize {
         self.exits_before[exit.junction] as usize + exit.number
+    }
+
+    /// The cube in which every junction may take any of its spins.
+    pub fn all_spins(&self) -> Cube {
+        Cube::full(self.iter().map(|junction| junction.valve.max_spin as u32))
     }
 }
 

@@ -15,7 +15,7 @@ use super::lattice::{Lattice, Tiling};
 use super::maze::{JunctionId, Maze};
 use super::search;
 use crate::hints::Candidates;
-use crate::{Budget, Cube, Difficulty, Error, Random, Recipe, Result, Rule, Solutions};
+use crate::{Budget, Difficulty, Error, Random, Recipe, Result, Rule, Solutions};
 
 const MOST_TILES: usize = 10_000;
 
@@ -88,7 +88,7 @@ fn graded(
         let board = tree.board();
         let maze = board.maze();
         let (rules, solved) = (MazeDeductions::new(&maze), vec![0; tiling.places()]);
-        let all = Cube::full(maze.junctions.iter().map(|junction| junction.valve.max_spin as u32));
+        let all = maze.junctions.all_spins();
         let mut candidates = Candidates::new(&rules, all, budget);
         let grade = candidates.grade(wanted, &solved)?;
         let undecided = candidates.open().collect_vec();

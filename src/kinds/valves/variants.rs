@@ -8,7 +8,7 @@ use super::lattice::Tiling;
 use super::maze::{Maze, Pipe};
 use super::{preprocess, search};
 use crate::puzzle::Settled;
-use crate::{Budget, Cube, Error, Result, Rule, Rules};
+use crate::{Budget, Error, Result, Rule, Rules};
 
 /// The value of the rule `goal` for Infinity Loop.
 pub(super) const LOOP: i64 = 1;
@@ -101,7 +101,7 @@ pub(super) fn solvable_readings(maze: &Maze, budget: &Budget) -> Result<Vec<&'st
 }
 
 fn is_solvable(maze: &Maze, budget: &Budget) -> Result<bool> {
-    let all = Cube::full(maze.junctions.iter().map(|junction| junction.valve.max_spin as u32));
+    let all = maze.junctions.all_spins();
     let parts = match preprocess::settle(maze, &all, true, budget)? {
         Some(Settled::Unsolvable(_)) => return Ok(false),
         Some(Settled::Split { parts, .. }) => parts.into_iter().map(|part| part.puzzle).collect(),

@@ -50,8 +50,7 @@ impl<'a> Tuned<'a> {
         let spin = SpinLits::new(self.maze, formula);
         let family = formula.family("wanted(goal)", "the goal must be met");
         let wanted: Vec<Lit> = self.flow.goals.iter().map(|_| formula.variable(family)).collect();
-        let network = self.channels(true).unwrap_or_else(|| self.exits());
-        let mut water = network.trace(formula, &spin)?;
+        let mut water = self.lazy_network().trace(formula, &spin)?;
         water.meet_goals(formula, |goal| wanted[goal]);
         self.lazy = Some((spin, vec![water]));
         Ok(wanted)
@@ -100,8 +99,7 @@ impl<'a> Tuned<'a> {
         sizes: WindowSizes,
         sat: &Sat,
     ) -> Result<Outcome> {
-        let network = self.channels(true).unwrap_or_else(|| self.exits());
-        let mut water = WaterInWindows::new(self.maze, network);
+        let mut water = WaterInWindows::new(self.maze, self.lazy_network());
         let source = self.maze.source.junction();
         windows::solve(&neighbours(self.maze), spins, source, sizes, &mut water, sat)
     }
@@ -120,6 +118,10 @@ impl<'a> Tuned<'a> {
     fn channels(&self, lazy: bool) -> Option<Network> {
         let reflects = || self.maze.junctions.iter().any(|junction| junction.valve.reflects());
         if !lazy || reflects() { Network::of_channels(self.maze, &self.flow) } else { None }
+    }
+
+    fn lazy_network(&self) -> Network {
+        self.channels(true).unwrap_or_else(|| self.exits())
     }
 
     fn exits(&self) -> Network {

@@ -86,8 +86,13 @@ impl<'a> Forest<'a> {
         Self { is_guessing: true, ..self }
     }
 
-    /// Applies the rules until they give no more. The first `round` has all junctions, in any order.
-    pub fn propagate(
+    /// Applies the rules until they give no more.
+    pub fn propagate(&mut self, budget: &Budget) -> Result<Result<(), Contradiction>> {
+        self.propagate_in_order((0..self.spins.len()).collect(), budget)
+    }
+
+    /// The same, with all junctions in the order of this first `round`.
+    pub fn propagate_in_order(
         &mut self,
         mut round: Vec<JunctionId>,
         budget: &Budget,
@@ -135,7 +140,7 @@ impl<'a> Forest<'a> {
                 return Ok(Err(contradiction));
             }
         }
-        self.propagate((0..junctions).collect(), budget)
+        self.propagate(budget)
     }
 
     /// Leaves a junction only these spins, and follows that up from neighbour to neighbour.

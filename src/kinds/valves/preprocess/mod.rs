@@ -31,8 +31,8 @@ pub(super) fn guess(maze: &Maze, budget: &Budget) -> Result<Option<Vec<Option<us
     };
     let junctions = 0..maze.junctions.len();
     let guess_in = |order| -> Result<Vec<_>> {
-        let mut forest = Forest::new(maze, &arms, &all_spins(maze)).guessing();
-        forest.propagate(order, budget)?.ok();
+        let mut forest = Forest::new(maze, &arms, &maze.junctions.all_spins()).guessing();
+        forest.propagate_in_order(order, budget)?.ok();
         let spin = |it| forest.spins(it).iter().next().filter(|_| !forest.is_open(it));
         Ok(junctions.clone().map(spin).collect())
     };
@@ -45,14 +45,10 @@ pub(super) fn guess(maze: &Maze, budget: &Budget) -> Result<Option<Vec<Option<us
 /// The pipes that propagation leaves open, if the maze is tight and it finds no contradiction.
 pub(super) fn open_pipes(maze: &Maze, budget: &Budget) -> Result<Option<Vec<Pipe>>> {
     let Some(arms) = Arms::of(maze).filter(|arms| arms.spare == 0) else { return Ok(None) };
-    let mut forest = Forest::new(maze, &arms, &all_spins(maze));
-    let propagated = forest.propagate((0..maze.junctions.len()).collect(), budget)?;
+    let mut forest = Forest::new(maze, &arms, &maze.junctions.all_spins());
+    let propagated = forest.propagate(budget)?;
     let is_open = |pipe: &Pipe| forest.open_exits(pipe.from.junction).any(|it| it == pipe.from);
     Ok(propagated.ok().map(|()| maze.pipes.iter().filter(is_open).collect()))
-}
-
-fn all_spins(maze: &Maze) -> Cube {
-    Cube::full(maze.junctions.iter().map(|junction| junction.valve.max_spin as u32))
 }
 
 pub(super) fn settle(
@@ -67,7 +63,7 @@ pub(super) fn settle(
     }
     budget.reserve(maze.junctions.len() as u64 * BYTES_PER_JUNCTION, "settling the maze")?;
     let mut forest = Forest::new(maze, &arms, within);
-    let mut propagated = forest.propagate((0..maze.junctions.len()).collect(), budget)?;
+    let mut propagated = forest.propagate(budget)?;
     if propagated.is_ok() {
         propagated = forest.probe(budget)?;
     }

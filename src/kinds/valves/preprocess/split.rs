@@ -13,7 +13,6 @@ use petgraph::unionfind::UnionFind;
 use rustc_hash::FxHashMap;
 
 use super::forest::{Contradiction, Forest, Tree};
-use crate::Cube;
 use crate::kinds::valves::maze::{Exit, JunctionId, Junctions, Maze, Pipe, Pipes, WaterSource};
 use crate::kinds::valves::valve::Valve;
 use crate::puzzle::Part;
@@ -213,7 +212,7 @@ fn part(forest: &Forest, members: &[Member]) -> Result<Part<Maze>, Contradiction
         attach(&cap, &[arm]);
     }
 
-    let mut within = Cube::full(junctions.iter().map(|junction| junction.valve.max_spin as u32));
+    let mut within = junctions.all_spins();
     for (choice, &junction) in choices.iter().enumerate() {
         within.retain(choice, |spin| forest.spins(junction).contains(spin as usize));
     }
