@@ -10,13 +10,13 @@ from unit import unit
 QUICK_RUNS = 5
 
 
-def solved(setting: Setting, file: Path, *flags: str) -> tuple[Run, Run]:
-    """The run that prints JSON, whose result `verify` accepts, and the one that prints text."""
+def verified(setting: Setting, file: Path, *flags: str) -> Run:
+    """A run that prints JSON, whose result `verify` accepts."""
     as_json = ours("solve", file, *flags, "--json")
     result = setting.scratch / "board.json"
     result.write_text(as_json.out)
     ours("verify", file, result)
-    return as_json, ours("solve", file, *flags, keep=False)
+    return as_json
 
 
 def solving(setting: Setting) -> None:
@@ -34,7 +34,7 @@ def solving(setting: Setting) -> None:
     print(f"\nU is {duration(unit(setting))}.")
     table("Board", "Engine", "Left to it", "With `--json`", "As text", "The slower", "Memory", "Target")
     for board, file, engine, most_units, most_mib in jobs:
-        runs = solved(setting, file, "--engine", engine)
+        runs = verified(setting, file, "--engine", engine), ours("solve", file, "--engine", engine, keep=False)
         units, mib = max(run.seconds for run in runs) / unit(setting), stats(runs[0])["peak_bytes"] // MIB
         target = f"{most_units:g} U" + (f", {most_mib} MiB" if most_mib else "")
         missed = verdict(units <= most_units and mib <= (most_mib or mib))

@@ -1,9 +1,9 @@
 """Mazes and boards that preprocessing leaves much of, by the default engine."""
 
 import random
-from pathlib import Path
 from statistics import median
 
+from large_mazes import verified
 from measure import MIB, Run, Setting, ours, ratio_row, require, row, table, verdict
 from unit import unit
 
@@ -11,19 +11,10 @@ SEEDS = range(101, 110)
 RIGHT, UP, LEFT, DOWN = 1, 2, 4, 8
 
 
-def solved(setting: Setting, file: Path) -> Run:
-    """A run whose result `verify` accepts."""
-    result = ours("solve", file, "--json")
-    stored = setting.scratch / "wide-result.json"
-    stored.write_text(result.out)
-    ours("verify", file, stored)
-    return result
-
-
 def solved_text(setting: Setting, text: str) -> Run:
     file = setting.scratch / "wide.txt"
     file.write_text(text)
-    return solved(setting, file)
+    return verified(setting, file)
 
 
 def generated(setting: Setting, side: int, seed: int) -> Run:
@@ -84,7 +75,7 @@ def boards(setting: Setting) -> None:
     if setting.phineloops:
         for size in ("128x128", "256x256"):
             file = next(setting.phineloops.glob(f"grid_{size}_dist.1_*"))
-            ratio_row(f"Infinity Loop, dist.1, {size}", solved(setting, file).seconds, unit(setting), 1)
+            ratio_row(f"Infinity Loop, dist.1, {size}", verified(setting, file).seconds, unit(setting), 1)
     million = solved_text(setting, kruskal(1000, SEEDS[0]))
     ratio_row("a million tiles on Kruskal's tree", million.seconds, unit(setting), 0.4)
 
