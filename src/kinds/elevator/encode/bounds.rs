@@ -9,7 +9,7 @@ use std::ops::RangeInclusive;
 use crate::Cost;
 use crate::kinds::elevator::facility::Facility;
 use crate::kinds::elevator::place::{Floor, Item, Place};
-use crate::kinds::elevator::shared_bound::slack_to_unblock;
+use crate::kinds::elevator::shared_bound::TopFloors;
 use crate::puzzle::StaticBound;
 
 /// How many pairs start in a place that passes `test`.
@@ -37,7 +37,7 @@ pub(super) fn static_bound(facility: &Facility) -> StaticBound {
     }
     let capacity = facility.largest_load() as i64;
     let gain_per_round_trip = (capacity as Cost - 1).max(1);
-    let (mut steps, mut needed_slack) = (0, 0);
+    let mut steps = 0;
     for ceiling in 0..facility.top() {
         let first_step = i64::from(facility.start <= ceiling);
         let left = (items_under(facility, ceiling) - first_step * capacity).max(0);
@@ -48,17 +48,27 @@ pub(super) fn static_bound(facility: &Facility) -> StaticBound {
             ));
         }
         steps += first_step as Cost + 2 * (left as Cost).div_ceil(gain_per_round_trip);
-        if pairs_where(facility, |place| place.generator > ceiling) == 0 {
-            let room = capacity * (facility.top() - ceiling) as i64;
-            let excess = pairs_where(facility, |place| place.microchip > ceiling) - room;
-            needed_slack =
-                needed_slack.max(slack_to_unblock(excess, capacity, facility.start > ceiling));
-        }
     }
     // Each further round trip adds its gain to the slack that a plan has.
     let available = Horizon::at_most(facility, steps).map_or(0, |horizon| horizon.slack);
-    let missing = (needed_slack - available).max(0) as Cost;
+    let missing = (needed_slack(facility) - available).max(0) as Cost;
     StaticBound::AtLeast(steps + 2 * missing.div_ceil(gain_per_round_trip))
+}
+
+/// The most slack that any top floors without a generator need.
+fn needed_slack(facility: &Facility) -> i64 {
+    let capacity = facility.largest_load() as i64;
+    if facility.pairs.len() as i64 <= capacity {
+        return 0;
+    }
+    let highest_generator = facility.places().map(|place| place.generator).max().unwrap_or(0);
+    let (mut top, mut slack) = (TopFloors::default(), 0);
+    for floor in (highest_generator + 1..facility.floors).rev() {
+        let microchips = pairs_where(facility, |place| place.microchip == floor);
+        top = top.and_below(microchips, floor == facility.start);
+        slack = slack.max(top.slack(capacity));
+    }
+    slack
 }
 
 /// An exact number of steps that ends on the top floor, and the bounds on a plan of that length.

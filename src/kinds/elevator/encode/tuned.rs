@@ -14,7 +14,7 @@ use crate::Result;
 use crate::kinds::elevator::census::Census;
 use crate::kinds::elevator::facility::Facility;
 use crate::kinds::elevator::place::{Floor, Item, Place};
-use crate::kinds::elevator::shared_bound::slack_to_unblock;
+use crate::kinds::elevator::shared_bound::weak_slack;
 use crate::sat::{Formula, Lit, Unary};
 
 /// The redundant sums take clauses by the square of the pairs, and stop paying past this many.
@@ -310,7 +310,7 @@ fn keep_slack_to_unblock(formula: &mut Formula, horizon: &Horizon, used: &Unary,
         for excess in 1..=(above.high() - room).min(slack + 2) {
             let blocked = [no_generator_above, above.at_least(room + excess)];
             let enough_remains = |elevator_is_there| {
-                used.at_most(slack - slack_to_unblock(excess, capacity, elevator_is_there))
+                used.at_most(slack - weak_slack(excess, capacity, elevator_is_there))
             };
             let elevator_is_there = counts.elevator[ceiling + 1..].iter().copied();
             formula.implies(blocked, [enough_remains(true)]);

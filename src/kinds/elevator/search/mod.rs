@@ -270,7 +270,7 @@ pub(super) fn greedy(
     most_states: usize,
     budget: &Budget,
 ) -> Result<Solvability> {
-    let mut moves = Moves::new(facility, Heuristic::new(facility).without_entry_bound(), budget);
+    let mut moves = Moves::new(facility, Heuristic::new(facility).weakened(), budget);
     let mut states = vec![Sparse::at_start(facility)];
     let mut seen: FxHashSet<Sparse> = states.iter().cloned().collect();
     let mut open = BinaryHeap::from([(Reverse(moves.heuristic(&states[0])), 0)]);
