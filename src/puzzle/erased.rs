@@ -199,6 +199,10 @@ impl<S: serde::Serialize + Any + Send + Sync> StateGraph<Solution>
         self.0.summary()
     }
 
+    fn closer_guess(&self, budget: &Budget) -> Option<Cost> {
+        self.0.closer_guess(budget)
+    }
+
     fn moves_into(&self, state: usize, moves: &mut Vec<Move>) {
         self.0.moves_into(state, moves);
     }

@@ -1,6 +1,6 @@
 //! A puzzle whose solution is a cheapest route through a graph of states.
 
-use crate::Cost;
+use crate::{Budget, Cost};
 
 /// The states of a route puzzle and its moves, from which the SAT engine writes the encodings
 /// `tuned`, `whole` and `slices`, and proves the optimum or that there is no route.
@@ -16,6 +16,12 @@ use crate::Cost;
 pub trait StateGraph<S> {
     /// What holds for the graph as a whole. The engine asks once.
     fn summary(&self) -> GraphSummary;
+
+    /// A guess at the optimum that takes longer than the [`Forecast`], from relaxations only. The
+    /// engine asks just before it writes a whole formula.
+    fn closer_guess(&self, _budget: &Budget) -> Option<Cost> {
+        None
+    }
 
     /// Appends the moves that lead to `state`, each with the state that it comes from. Their order
     /// is that of the literals in a clause, so stored refutations rely on it.

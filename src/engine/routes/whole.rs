@@ -213,7 +213,10 @@ impl<'a> Whole<'a> {
         admit(smallest)?;
         let bytes = smallest.bytes_to_solve();
         let (highest, most_bytes) = match failures {
-            0 => (self.graph.summary.forecast.optimum, u64::MAX),
+            0 => {
+                let guess = self.graph.given.closer_guess(room);
+                (guess.unwrap_or(self.graph.summary.forecast.optimum), u64::MAX)
+            }
             // A guess that failed was probably close: grow by a quarter, a half, and then double.
             // A small puzzle would fill even a small formula with costs far above its optimum.
             _ => (

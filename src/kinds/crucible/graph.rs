@@ -7,6 +7,7 @@ use petgraph::graph::{NodeIndex, UnGraph};
 use petgraph::visit::EdgeRef;
 
 use super::city::{Axis, City, START, route_through};
+use super::guess;
 use crate::grid::{Cell, Direction, Grid, Route, Shape};
 use crate::puzzle::{Forecast, GraphNames, GraphSummary, Leg, Move, StateGraph};
 use crate::{Budget, Cause, Cost, Error, Result};
@@ -65,6 +66,14 @@ impl StateGraph<Route> for Stops<'_> {
             names: NAMES,
             forecast: self.forecast(),
         }
+    }
+
+    fn closer_guess(&self, budget: &Budget) -> Option<Cost> {
+        let moves = 2 * self.city.loss.shape.area() as u64 * (self.forecast().moves_per_state + 1);
+        budget.reserve(moves * guess::BYTES_PER_MOVE, "the graph of runs").ok()?;
+        // A guess that is too low costs a second formula, so a little is added.
+        let heat = guess::least_heat(self.city)?;
+        Some(heat + (heat - self.bounds.ahead[START]) / 32 + 4)
     }
 
     fn moves_into(&self, stop: usize, moves: &mut Vec<Move>) {

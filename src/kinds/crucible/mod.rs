@@ -7,6 +7,7 @@ mod detour;
 mod draw;
 mod generate;
 mod graph;
+mod guess;
 mod parse;
 mod rules;
 mod search;
