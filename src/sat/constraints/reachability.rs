@@ -270,7 +270,7 @@ impl Reachability {
     fn need_a_feeder(&self, formula: &mut Formula) -> Result<()> {
         formula.rule("need_a_feeder");
         for node in self.graph.node_indices() {
-            let edges = self.edges_into(node).collect_vec();
+            let edges: SmallVec<[Edge; 8]> = self.edges_into(node).collect();
             let Some(first) = edges.first() else { continue };
             formula.implies([self[node]], edges.iter().map(|edge| self[edge.source()]));
             for (index, value) in first.weight().choice().enumerate() {

@@ -10,7 +10,7 @@ use petgraph::visit::{Dfs, Reversed};
 use super::exits::WetLits;
 use super::spins::SpinLits;
 use crate::Result;
-use crate::kinds::valves::flow::{FlowGraph, Step, reachable};
+use crate::kinds::valves::flow::{FlowGraph, Step};
 use crate::kinds::valves::maze::{Exit, Goal, Maze, WaterSource};
 use crate::kinds::valves::valve::Spins;
 use crate::sat::{Formula, Lit, Reachability};
@@ -101,21 +101,14 @@ impl Network {
     }
 
     /// Writes the local rules of the water, on the steps that lie on some walk to a goal.
-    pub fn trace(mut self, formula: &mut Formula, spin: &SpinLits) -> Result<Water> {
-        let from_source = reachable(&self.graph, [self.source], |_, _| true);
-        let mut to_goal = Dfs::empty(&self.graph);
-        to_goal.stack.extend(self.goals.iter().flatten());
-        while to_goal.next(Reversed(&self.graph)).is_some() {}
-        self.graph = with_steps(&self.graph, |from, to| {
-            from_source[from.index()] && to_goal.discovered[to.index()]
-        });
-
+    pub fn trace(self, formula: &mut Formula, spin: &SpinLits) -> Result<Water> {
+        let graph = towards_goals(&self.graph, self.source, self.goals.iter().flatten());
         let family = formula.family(
             "reached(node)",
             "water gets to this exit, or to this group of a valve's ports",
         );
         let guard = |step: &Step| spin.guard(step);
-        let reach = Reachability::new(formula, family, &self.graph, self.source, guard)?;
+        let reach = Reachability::new(formula, family, &graph, self.source, guard)?;
         formula.rule("never_turn_back");
         for [end, other_end] in self.opposed {
             formula.implies([reach[end]], [!reach[other_end]]);
@@ -162,6 +155,23 @@ impl Water {
             formula.family("feeds(step)", "the water that wets the step's end comes by this step");
         self.reach.make_self_contained(formula, feeds)
     }
+}
+
+/// The same nodes, with only the edges that lie on some walk from the source to one of the `goals`.
+pub(super) fn towards_goals<'a, N: Copy, E: Copy>(
+    graph: &DiGraph<N, E>,
+    source: NodeIndex,
+    goals: impl Iterator<Item = &'a NodeIndex>,
+) -> DiGraph<N, E> {
+    let (mut forwards, mut backwards) = (Dfs::new(graph, source), Dfs::empty(graph));
+    backwards.stack.extend(goals);
+    while forwards.next(graph).is_some() {}
+    while backwards.next(Reversed(graph)).is_some() {}
+    let on_a_walk = |edge, &weight: &E| {
+        let (from, to) = graph.edge_endpoints(edge)?;
+        (forwards.discovered[from.index()] && backwards.discovered[to.index()]).then_some(weight)
+    };
+    graph.filter_map(|_, &node| Some(node), on_a_walk)
 }
 
 /// The same nodes, with the steps whose two ends `keep` accepts.

@@ -13,13 +13,13 @@ use petgraph::visit::EdgeRef;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::network::Network;
+use super::network::{Network, towards_goals};
 use super::spins::SpinLits;
 use crate::Result;
 use crate::kinds::valves::flow::Step;
 use crate::kinds::valves::maze::{JunctionId, Maze};
 use crate::sat::windows::{Window, WindowRules};
-use crate::sat::{Formula, Guard, Lit, Reachability};
+use crate::sat::{Formula, Guard, Reachability};
 
 /// The rule that every goal is wet, and the ways by which the windows so far have kept it.
 pub(super) struct WaterInWindows<'a> {
@@ -44,6 +44,7 @@ struct Node {
 }
 
 /// A step into a node of a window.
+#[derive(Clone, Copy)]
 struct Inflow {
     /// Its junction is a place among the free ones. In the rim there is none, as it is always open.
     step: Option<Step>,
@@ -130,6 +131,7 @@ impl<'a> WaterInWindows<'a> {
             goals.push(nodes.filter_map(|&node| origin(node)).collect());
         }
         goals.retain(|goal| !goal.contains(&supply));
+        let graph = towards_goals(&graph, supply, goals.iter().flatten());
         Excerpt { graph, supply, copies, goals }
     }
 
@@ -181,10 +183,14 @@ impl WindowRules for WaterInWindows<'_> {
                 formula.implies([reach[copy]], [!reach[other_copy]]);
             }
         }
+        // Under an assumption the solver learns no units. After each, varisat would go through all
+        // its clauses.
+        let family = formula.family("wanted()", "the goals must be met");
+        let wanted = formula.variable(family);
         for goal in &excerpt.goals {
-            reach.require(formula, Lit::TRUE, goal);
+            reach.require(formula, wanted, goal);
         }
-        while let Some(model) = formula.solve(&[])? {
+        while let Some(model) = formula.solve(&[wanted])? {
             if !reach.refine(&model, formula) {
                 let spins = spin.in_model(&model);
                 if !window.is_isolated {
