@@ -4,7 +4,8 @@ use itertools::Itertools;
 
 use super::folder::{Answer, Entry, Folder};
 use crate::job::{Engine, Instance, Kind, Options};
-use crate::{Budget, Error, ProvedBy, Recipe, Result, Solutions};
+use crate::puzzle::StaticBound;
+use crate::{Budget, Error, Recipe, Result, Solutions};
 
 /// Puzzles of one kind, from easy to hard.
 pub(super) struct Series {
@@ -65,7 +66,7 @@ impl Series {
         let options =
             Options::default().engine(self.engine).encoding(ENCODING).budget(budget.clone());
         for size in self.sizes.iter().take(grades) {
-            let (seed, instance) = self.generate(size, first_seed, budget)?;
+            let (seed, instance) = self.generate(size, first_seed, &options)?;
             let size = size.iter().join("x");
             for answer in Answer::BOTH {
                 let twin = answer == Answer::Unsatisfiable;
@@ -81,9 +82,9 @@ impl Series {
         &self,
         size: &[usize],
         first_seed: u64,
-        budget: &Budget,
+        options: &Options,
     ) -> Result<(u64, Instance)> {
-        let kind = Kind::named(self.kind)?;
+        let (kind, budget) = (Kind::named(self.kind)?, &options.budget);
         for seed in (0..SEEDS_TO_TRY).map(|offset| first_seed.wrapping_add(offset)) {
             let recipe = Recipe {
                 size: size.to_vec(),
@@ -95,8 +96,9 @@ impl Series {
             if instance.cost_unit().is_none() {
                 return Ok((seed, instance));
             }
-            let report = instance.solve(&Options::default().budget(budget.clone()))?;
-            if report.proved_by == Some(ProvedBy::Solver) {
+            let least = options.encoder(&*instance.puzzle)?.static_bound()?;
+            if instance.find(options)?.cost.is_some_and(|cost| least != StaticBound::AtLeast(cost))
+            {
                 return Ok((seed, instance));
             }
             budget.check()?;

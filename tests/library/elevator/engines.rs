@@ -249,12 +249,22 @@ fn a_floor_of_lone_microchips_costs_the_search_few_wrong_turns() {
 }
 
 #[test]
+fn the_static_bound_counts_the_detours_for_lone_microchips() {
+    for (floor, lone) in [(1, 4), (2, 3), (2, 4), (3, 4)] {
+        let instance = read(&building(4, 2, 1, &[(1, 1, 3), (floor, floor + 1, lone)]));
+        let optimum = answer(&instance, &search()).unwrap();
+        let below = instance.solve(&puzzlesat::Options::default().bound(optimum - 1)).unwrap();
+        assert_eq!((below.status, below.stats.formulas), (Status::OverBound, Some(0)), "{floor}");
+    }
+}
+
+#[test]
 fn a_search_that_is_stopped_reports_its_bound_and_its_states() {
-    let instance = read(&building(4, 2, 1, &[(1, 1, 3), (1, 2, 6), (3, 4, 6)]));
+    let instance = read(&building(4, 2, 1, &[(1, 1, 2), (1, 2, 8), (3, 4, 8)]));
     let optimum = answer(&instance, &search()).unwrap();
     let report = instance.solve(&search().budget(Budget::default().with_memory(1))).unwrap();
     assert_eq!(report.status, Status::Unknown);
-    // The three ceilings have 12, 18 and 24 items under them, and k items take 2 k - 3 crossings.
-    assert!((21 + 33 + 45..=optimum).contains(&report.lower_bound.unwrap()), "{report:?}");
+    // The three ceilings have 12, 20 and 28 items under them, and k items take 2 k - 3 crossings.
+    assert!((21 + 37 + 53..=optimum).contains(&report.lower_bound.unwrap()), "{report:?}");
     assert!(report.stats.states.unwrap() > 0);
 }

@@ -21,7 +21,8 @@ fn items_under(facility: &Facility, ceiling: Floor) -> i64 {
     Item::BOTH.iter().map(|&item| pairs_where(facility, |place| place.floor(item) <= ceiling)).sum()
 }
 
-pub(super) fn static_bound(facility: &Facility) -> StaticBound {
+/// The textbook encoding gets only the weak form of the bound on blocking microchips.
+pub(super) fn static_bound(facility: &Facility, is_textbook: bool) -> StaticBound {
     if let Some(reason) = facility.unsafe_start() {
         return StaticBound::Unsolvable(reason);
     }
@@ -51,12 +52,12 @@ pub(super) fn static_bound(facility: &Facility) -> StaticBound {
     }
     // Each further round trip adds its gain to the slack that a plan has.
     let available = Horizon::at_most(facility, steps).map_or(0, |horizon| horizon.slack);
-    let missing = (needed_slack(facility) - available).max(0) as Cost;
+    let missing = (needed_slack(facility, is_textbook) - available).max(0) as Cost;
     StaticBound::AtLeast(steps + 2 * missing.div_ceil(gain_per_round_trip))
 }
 
 /// The most slack that any top floors without a generator need.
-fn needed_slack(facility: &Facility) -> i64 {
+fn needed_slack(facility: &Facility, is_weak: bool) -> i64 {
     let capacity = facility.largest_load() as i64;
     if facility.pairs.len() as i64 <= capacity {
         return 0;
@@ -66,7 +67,7 @@ fn needed_slack(facility: &Facility) -> i64 {
     for floor in (highest_generator + 1..facility.floors).rev() {
         let microchips = pairs_where(facility, |place| place.microchip == floor);
         top = top.and_below(microchips, floor == facility.start);
-        slack = slack.max(top.slack(capacity));
+        slack = slack.max(if is_weak { top.weak_slack(capacity) } else { top.slack(capacity) });
     }
     slack
 }

@@ -106,7 +106,7 @@ impl Encoding<Plan> for Encoder<'_> {
     }
 
     fn static_bound(&mut self) -> Result<StaticBound> {
-        Ok(bounds::static_bound(self.facility))
+        Ok(bounds::static_bound(self.facility, self.textbook))
     }
 
     fn cost_step(&self) -> Cost {
