@@ -2,7 +2,9 @@
 
 use std::ops::RangeInclusive;
 
+use crate::Cost;
 use crate::grid::{Cell, Direction, Grid, Route};
+use crate::puzzle::Move;
 
 pub(super) const START: Cell = Cell::new(0, 0);
 pub(super) const MOST_LOSS: u8 = 9;
@@ -81,4 +83,23 @@ pub(super) fn route_through(corners: impl Iterator<Item = Cell>) -> Route {
         }
     }
     Route { path }
+}
+
+/// Appends each legal run that ends on `stop`, with the stop where it starts and the heat it loses.
+pub(super) fn runs_into(city: &City, stop: usize, runs: &mut Vec<Move>) {
+    let (loss, (min_run, max_run)) = (&city.loss, city.run_limits());
+    let axis = Axis::BOTH[stop % 2];
+    for backwards in axis.directions() {
+        let (mut block, mut cost) = (loss.shape.cell(stop / 2), 0);
+        for length in 1..=max_run {
+            cost += Cost::from(loss[block]);
+            block = block.step(backwards);
+            if !loss.shape.contains(block) {
+                break;
+            }
+            if length >= min_run {
+                runs.push(Move { end: 2 * loss.shape.index(block) + axis.other() as usize, cost });
+            }
+        }
+    }
 }

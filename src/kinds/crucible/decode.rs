@@ -7,8 +7,8 @@ use std::collections::{BTreeMap, VecDeque};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::city::{City, route_through};
-use super::graph::{fact, runs_into};
+use super::city::{City, route_through, runs_into};
+use super::graph::fact;
 use crate::grid::{Cell, Route};
 use crate::sat::Facts;
 use crate::{Cost, Error, Result};

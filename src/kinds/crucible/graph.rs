@@ -6,7 +6,7 @@ use petgraph::algo::dijkstra;
 use petgraph::graph::{NodeIndex, UnGraph};
 use petgraph::visit::EdgeRef;
 
-use super::city::{Axis, City, START, route_through};
+use super::city::{Axis, City, START, route_through, runs_into};
 use super::guess;
 use crate::grid::{Cell, Direction, Grid, Route, Shape};
 use crate::puzzle::{Forecast, GraphNames, GraphSummary, Leg, Move, StateGraph};
@@ -125,25 +125,6 @@ impl StateGraph<Route> for Stops<'_> {
 
     fn no_route(&self, _: Leg) -> String {
         self.city.out_of_reach()
-    }
-}
-
-/// Appends each legal run that ends on `stop`, with the stop where it starts and the heat it loses.
-pub(super) fn runs_into(city: &City, stop: usize, runs: &mut Vec<Move>) {
-    let (loss, (min_run, max_run)) = (&city.loss, city.run_limits());
-    let axis = Axis::BOTH[stop % 2];
-    for backwards in axis.directions() {
-        let (mut block, mut cost) = (loss.shape.cell(stop / 2), 0);
-        for length in 1..=max_run {
-            cost += Cost::from(loss[block]);
-            block = block.step(backwards);
-            if !loss.shape.contains(block) {
-                break;
-            }
-            if length >= min_run {
-                runs.push(Move { end: 2 * loss.shape.index(block) + axis.other() as usize, cost });
-            }
-        }
     }
 }
 

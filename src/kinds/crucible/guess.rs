@@ -7,8 +7,7 @@ use petgraph::algo::dijkstra;
 use petgraph::graph::{DiGraph, EdgeReference, NodeIndex};
 use petgraph::visit::{EdgeFiltered, EdgeRef};
 
-use super::city::{Axis, City};
-use super::graph::runs_into;
+use super::city::{Axis, City, runs_into};
 use crate::Cost;
 use crate::puzzle::Move;
 
