@@ -15,10 +15,10 @@ use super::{Exit, console};
 /// Make a puzzle that resembles the real ones; a seed gives the same one everywhere
 #[derive(Args)]
 #[command(after_help = "\
-Sizes:
-  blizzard  WIDTHxHEIGHT inside the walls     valves  WIDTHxHEIGHT in junctions
-  crucible  WIDTHxHEIGHT                      dials   DIALSxCOLUMNSxRINGS
-  elevator  PAIRS or PAIRSxFLOORS             cards   CARDS
+Sizes, and their defaults:
+  blizzard  WIDTHxHEIGHT inside the walls  120x25     valves  WIDTHxHEIGHT in junctions  10x10
+  crucible  WIDTHxHEIGHT                   141x141    dials   DIALSxCOLUMNSxRINGS        5x12x4
+  elevator  PAIRS or PAIRSxFLOORS          5x4        cards   CARDS                      6
 
 Examples:
   puzzlesat generate crucible | puzzlesat solve -
@@ -30,7 +30,7 @@ pub struct Generate {
     /// The kind of puzzle
     #[arg(value_parser = kind_parser())]
     kind: Kind,
-    /// Numbers joined by x, as listed below [default: that of the real puzzles]
+    /// Numbers joined by x, as listed below
     #[arg(long)]
     size: Option<String>,
     /// The seed of the random numbers
@@ -54,7 +54,7 @@ pub struct Generate {
     /// Valves and dials: make this draft --unique with few changes, and list them
     #[arg(long, value_name = "FILE", requires = "unique", conflicts_with_all = ["size", "tiles", "hexagonal", "difficulty", "unsolvable"])]
     from: Option<PathBuf>,
-    /// One of the puzzles behind `family --hard`; the manual's page on families has their sizes
+    /// One of the puzzles behind `family --hard`; encodings/hard-set.md has their sizes
     #[arg(long, conflicts_with = "from")]
     hard: bool,
     /// The file to write [default: standard output]

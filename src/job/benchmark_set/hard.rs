@@ -1,4 +1,4 @@
-//! The hard set: small formulas that take many conflicts. `docs/family.md` says why each does.
+//! The hard set: small formulas that take many conflicts. `encodings/hard-set.md` says why.
 
 use itertools::Itertools;
 

@@ -1,5 +1,5 @@
 //! Certificates for "no cheaper solution", "no solution" and "exactly this many": folders that
-//! can be checked without trusting either engine. `docs/certificates.md` has the formats.
+//! can be checked without trusting either engine. `encodings/certificates.md` has the formats.
 
 mod check;
 mod claim;

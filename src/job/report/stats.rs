@@ -43,7 +43,8 @@ pub struct Stats {
     /// Decisions, where the solver tells.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub decisions: Option<u64>,
-    /// States that the search visited.
+    /// States that the search visited: cells times minutes in a valley, pairs of a block and an
+    /// axis in a city, turns tried on dials, and otherwise its own states.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub states: Option<u64>,
     /// Choices, such as valves, that preprocessing fixed before any engine ran.
