@@ -57,7 +57,7 @@ pub use base::difficulty::Difficulty;
 pub use base::error::{Cause, Error, ErrorKind, Location, Result};
 pub use base::estimate::{Draw, Estimate, Sampling};
 pub use base::locks::Locks;
-pub use base::plain::{plain, rough};
+pub use base::plain::{counted, plain, rough};
 pub use base::random::Random;
 pub use base::recipe::{Recipe, Solutions};
 pub use base::rule::{Rule, RuleKind};

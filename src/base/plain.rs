@@ -1,6 +1,7 @@
-//! Making text from the input, and huge numbers, fit to show.
+//! Making text from the input, and numbers, fit to show.
 
 use std::borrow::Cow;
+use std::fmt::Display;
 
 use num_bigint::BigUint;
 
@@ -32,4 +33,10 @@ pub fn rough(number: &BigUint) -> String {
         ..=15 => digits,
         length => format!("{}.{}e{}", &digits[..1], &digits[1..3], length - 1),
     }
+}
+
+/// A number with its noun: `1 solution`, `2 solutions`.
+pub fn counted(number: impl Display, noun: &str) -> String {
+    let number = number.to_string();
+    format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
 }

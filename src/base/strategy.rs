@@ -21,11 +21,6 @@ pub enum Strategy {
 
 impl fmt::Display for Strategy {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Whole => "whole",
-            Self::Slices => "slices",
-            Self::Lazy => "lazy",
-            Self::Settled => "settled",
-        })
+        self.serialize(f)
     }
 }

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use puzzlesat::request::{Context, ExplainJob, Form, ShowJob};
 use puzzlesat::{
-    ErrorKind, Explanation, Instance, ProvedBy, Report, Result, Solution, Status, Strategy, Style,
-    Tint, plain,
+    Cost, ErrorKind, Explanation, Instance, ProvedBy, Report, Result, Solution, Status, Strategy,
+    Style, Tint, plain,
 };
 
 use super::console::{self, grouped};
@@ -32,6 +32,12 @@ pub fn goal(goal: Option<&str>) -> String {
     goal.map_or_else(String::new, |goal| format!("Goal: {goal}.\n"))
 }
 
+/// `1 step`, `2 steps`.
+pub fn with_unit(instance: &Instance, cost: Cost) -> String {
+    let unit = instance.cost_unit().unwrap_or_default();
+    format!("{cost} {}", unit.strip_suffix('s').filter(|_| cost == 1).unwrap_or(unit))
+}
+
 fn headline(instance: &Instance, report: &Report<Solution>, style: &Style) -> String {
     let reason = console::with_flags(&plain(report.reason.as_deref().unwrap_or_default()));
     let prover = match report.proved_by {
@@ -41,10 +47,7 @@ fn headline(instance: &Instance, report: &Report<Solution>, style: &Style) -> St
         _ if report.strategy == Some(Strategy::Slices) => Some("propagation, slice by slice,"),
         _ => None,
     };
-    let cost = |cost| match instance.cost_unit().unwrap_or_default() {
-        unit if cost == 1 => format!("1 {}", unit.strip_suffix('s').unwrap_or(unit)),
-        unit => format!("{cost} {unit}"),
-    };
+    let cost = |cost| with_unit(instance, cost);
     match (report.status, report.cost) {
         (Status::Solved, None) => style.paint(Tint::Good, "Solved."),
         (Status::Solved, Some(found)) => {

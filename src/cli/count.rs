@@ -62,7 +62,7 @@ impl Count {
                 "--fixed is about spins, so it cannot follow a --shard of flows",
             ));
         }
-        routes::check_svg(self.svg.as_deref(), &self.question.input.file)?;
+        console::check_svg(self.svg.as_deref(), &self.question.input.file)?;
         let mut supervisor = Supervisor::new(self.question.limits);
         if self.estimate {
             supervisor = supervisor.with_grace(TO_SUM_UP);

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use puzzlesat::os::check_picture;
 use puzzlesat::request::{JudgeJob, MarkJob};
-use puzzlesat::{Cost, CountReport, Error, Instance, Judgement, Result, Tint};
+use puzzlesat::{Cost, CountReport, Instance, Judgement, Result, Tint};
 
+use super::answer::with_unit;
 use super::console;
 use super::session::Session;
 
@@ -15,19 +15,6 @@ pub fn refuse(instance: &Instance, flags: &[(&str, bool)]) -> Result<()> {
         Some((name, _)) => Err(instance.refuse_for_routes(name)),
         None => Ok(()),
     }
-}
-
-/// Fails at once if the picture could not be saved beside the result.
-pub fn check_svg(path: Option<&Path>, input: &Path) -> Result<()> {
-    if path.is_some_and(console::is_standard_stream) {
-        return Err(Error::input("standard output is taken by the result; give --svg a file"));
-    }
-    path.map_or(Ok(()), |path| check_picture(path, &[input]))
-}
-
-fn with_unit(instance: &Instance, cost: Cost) -> String {
-    let unit = instance.cost_unit().unwrap_or_default();
-    format!("{cost} {}", unit.strip_suffix('s').filter(|_| cost == 1).unwrap_or(unit))
 }
 
 /// The line for a count that has found the optimum.

@@ -3,9 +3,8 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use puzzlesat::os::check_picture;
 use puzzlesat::request::{CertifyJob, Claimed, Form, Job, LocalPath, ShowJob, SolveJob};
-use puzzlesat::{Error, ErrorKind, Report, Result, Solution, Status};
+use puzzlesat::{ErrorKind, Report, Result, Solution, Status};
 
 use super::arguments::Question;
 use super::session::Session;
@@ -45,11 +44,8 @@ pub struct Solve {
 
 impl Solve {
     pub fn run(self) -> Result<Exit> {
-        if self.svg.as_deref().is_some_and(console::is_standard_stream) {
-            return Err(Error::input("standard output is taken by the result; give --svg a file"));
-        }
         let file = &self.question.input.file;
-        self.svg.iter().try_for_each(|path| check_picture(path, &[file]))?;
+        console::check_svg(self.svg.as_deref(), file)?;
         let (session, mut job) = (self.question.session()?, SolveJob::with_runs(self.runs));
         job.bound = self.bound;
         if let Err(error) = session.load() {

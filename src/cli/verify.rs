@@ -48,7 +48,7 @@ pub struct Verify {
 
 impl Verify {
     pub fn run(self) -> Result<Exit> {
-        routes::check_svg(self.svg.as_deref(), &self.input.file)?;
+        console::check_svg(self.svg.as_deref(), &self.input.file)?;
         let mut setup = Setup::default();
         setup.engine = self.engine;
         setup.solver = self.solver.as_ref().map(Solver::to_string);

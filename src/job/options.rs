@@ -23,10 +23,7 @@ pub enum Engine {
 
 impl fmt::Display for Engine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Sat => "sat",
-            Self::Search => "search",
-        })
+        self.serialize(f)
     }
 }
 

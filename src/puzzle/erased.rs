@@ -136,55 +136,34 @@ pub(crate) fn with_typed<P: Puzzle>(
 /// Gives an encoding, a graph or choices a [`Solution`] in place of the type `S`.
 struct Erased<T>(T);
 
+/// Implements methods that name no solution, by calling those of the value inside.
+macro_rules! forward {
+    () => {};
+    (fn $name:ident(&self $(, $argument:ident: $type:ty)*) $(-> $result:ty)?; $($rest:tt)*) => {
+        fn $name(&self $(, $argument: $type)*) $(-> $result)? { self.0.$name($($argument),*) }
+        forward! { $($rest)* }
+    };
+    (fn $name:ident(&mut self $(, $argument:ident: $type:ty)*) -> $result:ty; $($rest:tt)*) => {
+        fn $name(&mut self $(, $argument: $type)*) -> $result { self.0.$name($($argument),*) }
+        forward! { $($rest)* }
+    };
+}
+
 impl<S: serde::Serialize + Any + Send + Sync> Encoding<Solution>
     for Erased<Box<dyn Encoding<S> + '_>>
 {
-    fn encode(&mut self, formula: &mut Formula, request: &Request) -> Result<()> {
-        self.0.encode(formula, request)
-    }
-
-    fn atom(&mut self, formula: &mut Formula, atom: &Atom) -> Result<Lit> {
-        self.0.atom(formula, atom)
-    }
-
-    fn encode_with_prices(
-        &mut self,
-        formula: &mut Formula,
-        bound: Cost,
-    ) -> Result<Vec<(Lit, Cost)>> {
-        self.0.encode_with_prices(formula, bound)
-    }
-
-    fn version(&self) -> u32 {
-        self.0.version()
-    }
-
-    fn refine(&mut self, model: &Model, formula: &mut Formula) -> Result<bool> {
-        self.0.refine(model, formula)
-    }
-
-    fn is_loose(&self) -> bool {
-        self.0.is_loose()
-    }
-
-    fn is_lazy(&self) -> bool {
-        self.0.is_lazy()
-    }
-
-    fn static_bound(&mut self) -> Result<StaticBound> {
-        self.0.static_bound()
-    }
-
-    fn cost_step(&self) -> Cost {
-        self.0.cost_step()
-    }
-
-    fn costs_to_skip(&self, failures: u32) -> Cost {
-        self.0.costs_to_skip(failures)
-    }
-
-    fn rule_out(&mut self, sat: &Sat, refuted: Cost, failures: u32) -> Result<Option<String>> {
-        self.0.rule_out(sat, refuted, failures)
+    forward! {
+        fn encode(&mut self, formula: &mut Formula, request: &Request) -> Result<()>;
+        fn atom(&mut self, formula: &mut Formula, atom: &Atom) -> Result<Lit>;
+        fn encode_with_prices(&mut self, formula: &mut Formula, bound: Cost) -> Result<Vec<(Lit, Cost)>>;
+        fn version(&self) -> u32;
+        fn refine(&mut self, model: &Model, formula: &mut Formula) -> Result<bool>;
+        fn is_loose(&self) -> bool;
+        fn is_lazy(&self) -> bool;
+        fn static_bound(&mut self) -> Result<StaticBound>;
+        fn cost_step(&self) -> Cost;
+        fn costs_to_skip(&self, failures: u32) -> Cost;
+        fn rule_out(&mut self, sat: &Sat, refuted: Cost, failures: u32) -> Result<Option<String>>;
     }
 
     fn decide(&mut self, sat: &Sat) -> Result<Option<Verdict<Solution>>> {
@@ -195,105 +174,62 @@ impl<S: serde::Serialize + Any + Send + Sync> Encoding<Solution>
 impl<S: serde::Serialize + Any + Send + Sync> StateGraph<Solution>
     for Erased<Box<dyn StateGraph<S> + '_>>
 {
-    fn summary(&self) -> GraphSummary {
-        self.0.summary()
-    }
-
-    fn closer_guess(&self, budget: &Budget) -> Option<Cost> {
-        self.0.closer_guess(budget)
-    }
-
-    fn moves_into(&self, state: usize, moves: &mut Vec<Move>) {
-        self.0.moves_into(state, moves);
-    }
-
-    fn moves_from(&self, state: usize, moves: &mut Vec<Move>) {
-        self.0.moves_from(state, moves);
-    }
-
-    fn relaxed_moves_from(&self, place: usize, moves: &mut Vec<Move>) {
-        self.0.relaxed_moves_from(place, moves);
-    }
-
-    fn distances(&self, leg: Leg, place: usize) -> (Cost, Cost) {
-        self.0.distances(leg, place)
-    }
-
-    fn keep_open(&self, time: Cost, states: &mut Vec<usize>) {
-        self.0.keep_open(time, states);
-    }
-
-    fn columns(&self) -> usize {
-        self.0.columns()
-    }
-
-    fn passes(&self, from: usize, to: usize, place: &mut dyn FnMut(usize)) {
-        self.0.passes(from, to, place);
-    }
-
-    fn fact(&self, leg: usize, state: usize, cost: Cost, numbers: &mut Vec<i64>) {
-        self.0.fact(leg, state, cost, numbers);
+    forward! {
+        fn summary(&self) -> GraphSummary;
+        fn closer_guess(&self, budget: &Budget) -> Option<Cost>;
+        fn moves_into(&self, state: usize, moves: &mut Vec<Move>);
+        fn moves_from(&self, state: usize, moves: &mut Vec<Move>);
+        fn relaxed_moves_from(&self, place: usize, moves: &mut Vec<Move>);
+        fn distances(&self, leg: Leg, place: usize) -> (Cost, Cost);
+        fn keep_open(&self, time: Cost, states: &mut Vec<usize>);
+        fn columns(&self) -> usize;
+        fn passes(&self, from: usize, to: usize, place: &mut dyn FnMut(usize));
+        fn fact(&self, leg: usize, state: usize, cost: Cost, numbers: &mut Vec<i64>);
+        fn no_route(&self, leg: Leg) -> String;
     }
 
     fn solution(&self, states: &[usize]) -> Solution {
         Solution::new(self.0.solution(states))
     }
-
-    fn no_route(&self, leg: Leg) -> String {
-        self.0.no_route(leg)
-    }
 }
 
 impl<S> Vocabulary for Erased<Box<dyn Atoms<S> + '_>> {
-    fn signatures(&self) -> &'static [&'static str] {
-        self.0.signatures()
-    }
-
-    fn resolve(&self, name: &str, earlier: &[usize], argument: &Argument) -> Result<usize> {
-        self.0.resolve(name, earlier, argument)
+    forward! {
+        fn signatures(&self) -> &'static [&'static str];
+        fn resolve(&self, name: &str, earlier: &[usize], argument: &Argument) -> Result<usize>;
     }
 }
 
 impl<S: Any> Atoms<Solution> for Erased<Box<dyn Atoms<S> + '_>> {
+    forward! {
+        fn choice(&self, atom: &Atom) -> Option<(usize, Vec<u32>)>;
+        fn spelling(&self, choice: usize, value: u32) -> Option<String>;
+        fn predict(&self, atoms: &[Atom], cube: &Cube) -> Vec<Option<bool>>;
+        fn split(&self, atom: &Atom, cube: &Cube) -> Option<(usize, Vec<u32>)>;
+        fn truths_throughout(&self, atoms: &[Atom], cube: &Cube) -> Vec<Option<bool>>;
+    }
+
     /// For a solution that this puzzle made. [`AnyPuzzle::truths`] also takes one that was read.
     fn truths(&self, atoms: &[Atom], solution: &Solution) -> Vec<bool> {
         solution.downcast().map(|solution| self.0.truths(atoms, solution)).unwrap_or_default()
-    }
-
-    fn choice(&self, atom: &Atom) -> Option<(usize, Vec<u32>)> {
-        self.0.choice(atom)
-    }
-
-    fn spelling(&self, choice: usize, value: u32) -> Option<String> {
-        self.0.spelling(choice, value)
-    }
-
-    fn predict(&self, atoms: &[Atom], cube: &Cube) -> Vec<Option<bool>> {
-        self.0.predict(atoms, cube)
-    }
-
-    fn split(&self, atom: &Atom, cube: &Cube) -> Option<(usize, Vec<u32>)> {
-        self.0.split(atom, cube)
-    }
-
-    fn truths_throughout(&self, atoms: &[Atom], cube: &Cube) -> Vec<Option<bool>> {
-        self.0.truths_throughout(atoms, cube)
     }
 }
 
 impl<S: serde::Serialize + Any + Send + Sync> Choices<Solution>
     for Erased<Box<dyn Choices<S> + '_>>
 {
-    fn noun(&self) -> &'static str {
-        self.0.noun()
-    }
-
-    fn key(&self) -> &'static str {
-        self.0.key()
-    }
-
-    fn all(&self) -> Cube {
-        self.0.all()
+    forward! {
+        fn noun(&self) -> &'static str;
+        fn key(&self) -> &'static str;
+        fn all(&self) -> Cube;
+        fn label(&self, choice: usize) -> String;
+        fn value_names(&self) -> Vec<(String, Value)>;
+        fn widen(&self, values: &[u32], within: &Cube) -> Cube;
+        fn holds_throughout(&self, cube: &Cube) -> bool;
+        fn split_order(&self) -> Vec<usize>;
+        fn search(&self) -> Option<&dyn ChoiceSearch>;
+        fn sampler(&self) -> Option<&dyn Sampler>;
+        fn classes(&self) -> Option<&dyn Classes>;
     }
 
     /// For a solution that this puzzle made. [`AnyPuzzle::values`] also takes one that was read.
@@ -303,37 +239,5 @@ impl<S: serde::Serialize + Any + Send + Sync> Choices<Solution>
 
     fn setting(&self, values: &[u32]) -> Solution {
         Solution::new(self.0.setting(values))
-    }
-
-    fn label(&self, choice: usize) -> String {
-        self.0.label(choice)
-    }
-
-    fn value_names(&self) -> Vec<(String, Value)> {
-        self.0.value_names()
-    }
-
-    fn widen(&self, values: &[u32], within: &Cube) -> Cube {
-        self.0.widen(values, within)
-    }
-
-    fn holds_throughout(&self, cube: &Cube) -> bool {
-        self.0.holds_throughout(cube)
-    }
-
-    fn split_order(&self) -> Vec<usize> {
-        self.0.split_order()
-    }
-
-    fn search(&self) -> Option<&dyn ChoiceSearch> {
-        self.0.search()
-    }
-
-    fn sampler(&self) -> Option<&dyn Sampler> {
-        self.0.sampler()
-    }
-
-    fn classes(&self) -> Option<&dyn Classes> {
-        self.0.classes()
     }
 }

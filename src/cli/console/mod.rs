@@ -10,8 +10,8 @@ use std::path::Path;
 use anstream::{AutoStream, ColorChoice};
 use puzzlesat::os::PendingFile;
 pub use puzzlesat::os::is_standard_stream;
-pub use puzzlesat::rough;
 use puzzlesat::{Error, ErrorKind, Result, Style, Tint};
+pub use puzzlesat::{counted, rough};
 use serde::Serialize;
 
 pub use self::flags::{learn_flags, with_flags};
@@ -60,6 +60,14 @@ pub fn save(path: &Path, text: &str) -> Result<()> {
     }
 }
 
+/// Fails at once if the picture could not be saved beside the result.
+pub fn check_svg(path: Option<&Path>, input: &Path) -> Result<()> {
+    if path.is_some_and(is_standard_stream) {
+        return Err(Error::input("standard output is taken by the result; give --svg a file"));
+    }
+    path.map_or(Ok(()), |path| puzzlesat::os::check_picture(path, &[input]))
+}
+
 fn tell(tint: Tint, label: &str, message: impl Display) {
     let label = style_for(AutoStream::choice(&io::stderr())).paint(tint, label);
     writeln!(io::stderr(), "{label} {}", with_flags(&message.to_string())).ok();
@@ -98,10 +106,4 @@ pub fn three_digits(value: f64) -> String {
 /// A number with commas between thousands.
 pub fn grouped(number: u64) -> String {
     indicatif::HumanCount(number).to_string()
-}
-
-/// `1 solution`, `2 solutions`.
-pub fn counted(number: impl Display, noun: &str) -> String {
-    let number = number.to_string();
-    format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
 }

@@ -128,11 +128,7 @@ pub enum Proved {
 
 impl fmt::Display for Proved {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Optimal => "optimal",
-            Self::Unsolvable => "unsolvable",
-            Self::Count => "count",
-        })
+        self.serialize(f)
     }
 }
 
@@ -149,10 +145,7 @@ pub enum Basis {
 
 impl fmt::Display for Basis {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Rules => "rules",
-            Self::Encoding => "encoding",
-        })
+        self.serialize(f)
     }
 }
 

@@ -52,11 +52,7 @@ impl Valley {
     /// The minutes after which every blizzard is back where it started.
     pub(super) fn period(&self) -> usize {
         let Shape { width, height } = self.inside();
-        let (mut divisor, mut rest) = (width, height);
-        while rest > 0 {
-            (divisor, rest) = (rest, divisor % rest);
-        }
-        width / divisor * height
+        num_integer::lcm(width, height)
     }
 
     /// The minute at which each trip of a path ends, as far as it gets.

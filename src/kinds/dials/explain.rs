@@ -15,7 +15,7 @@ use super::dial::Number;
 use super::misreadings::{Misreadings, Variant};
 use super::search::{each_near_miss, nearest};
 use super::stack::Stack;
-use crate::{Budget, Error, Explanation, Result};
+use crate::{Budget, Error, Explanation, Result, counted};
 
 const MOST_MISSES_LISTED: usize = 12;
 /// If another reading has a solution, the misses of this one matter little.
@@ -24,15 +24,12 @@ const MOST_SUSPECTS_LISTED: usize = 40;
 
 /// What was assumed of lists that name no puzzle, and what else they may be.
 pub(super) fn guess(stack: &Stack) -> String {
-    let count = |number: usize, noun: &str| {
-        format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-    };
     let mut text = format!(
         "The file names no puzzle and no target, so it was read as {} with {} and {}, and the target {}. \
          If that is right, give `target` or `kind=dials`.",
-        count(stack.dials.len(), "dial"),
-        count(stack.rings, "ring"),
-        count(stack.columns, "column"),
+        counted(stack.dials.len(), "dial"),
+        counted(stack.rings, "ring"),
+        counted(stack.columns, "column"),
         stack.target
     );
     if let [table] = stack.lists()

@@ -96,7 +96,7 @@ pub(super) fn replay(
 
 /// A safe step from the start, if there is one.
 ///
-/// Only a small_loads loads need trying, because every safe load contains a safe one that is a
+/// Only small loads need trying, because every safe load contains a safe one that is a
 /// single item, a pair, or the generators of the lone microchips on the destination floor.
 pub(super) fn first_move(facility: &Facility) -> Option<Step> {
     let (from, start) = (facility.start, at_start(facility));

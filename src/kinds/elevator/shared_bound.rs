@@ -26,7 +26,7 @@ impl TopFloors {
     }
 
     /// The microchips beyond a full load for each floor.
-    pub fn excess(self, capacity: i64) -> i64 {
+    fn excess(self, capacity: i64) -> i64 {
         self.microchips - capacity * self.floors
     }
 

@@ -3,15 +3,7 @@
 use fixedbitset::FixedBitSet;
 
 use super::maze::{Exit, JunctionId, Maze, WaterSource};
-use super::valve::{Spins, Valve};
-
-/// Some of one junction's exits: bit `e` stands for exit `e`.
-pub(super) type Exits = u64;
-
-/// The numbers of these exits, ascending.
-pub(super) fn numbers(exits: Exits) -> impl Iterator<Item = usize> + Clone {
-    Spins(exits).iter()
-}
+use super::valve::{Exits, Spins, Valve};
 
 /// How many arms the maze has beyond the fewest that could join its junctions. Gives nothing unless
 /// its valves just join groups of ports, and the water must get to every junction that has arms.

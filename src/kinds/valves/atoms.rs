@@ -134,7 +134,7 @@ impl Atoms<Setting> for MazeAtoms<'_> {
     }
 
     fn truths_throughout(&self, atoms: &[Atom], cube: &Cube) -> Vec<Option<bool>> {
-        let spins = |junction| cube.values(junction).map(|spin| spin as usize).collect();
+        let spins = |junction| Spins::within(cube, junction);
         let surely = SurelyWet::new(self.maze, spins);
         let possibly = surely.possibly_wet();
         let truth = |exit| {

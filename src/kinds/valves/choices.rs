@@ -9,7 +9,6 @@ use super::maze::{Maze, Setting};
 use super::search::MazeSearch;
 use super::valve::Spins;
 use super::{wet, widen};
-use crate::plain;
 use crate::puzzle::{ChoiceSearch, Choices, Classes, Emit, Sampler};
 use crate::{Budget, Cube, Result};
 
@@ -48,8 +47,7 @@ impl Choices<Setting> for Valves<'_> {
     }
 
     fn label(&self, junction: usize) -> String {
-        let name = self.maze.junctions.name(junction);
-        name.map_or_else(|| junction.to_string(), |name| plain(name).into_owned())
+        self.maze.junctions.label(junction)
     }
 
     fn values(&self, setting: &Setting) -> Vec<u32> {
@@ -65,7 +63,7 @@ impl Choices<Setting> for Valves<'_> {
             return within.point(values);
         }
         let solution = spins(values).into_iter().map(Spins::only).collect_vec();
-        let allowed = |junction| within.values(junction).map(|spin| spin as usize).collect();
+        let allowed = |junction| Spins::within(within, junction);
         let widened =
             widen::widen(self.graph(), &solution, &(0..values.len()).map(allowed).collect_vec());
         let mut cube = within.clone();

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::lattice::Lattice;
 use super::valve::{MAX_EXITS, Valve};
-use crate::{Cube, Rules};
+use crate::{Cube, Rules, plain};
 
 /// The most junctions that a maze may have: a board of 2048x2048 fits.
 pub(crate) const MAX_JUNCTIONS: usize = 4_200_000;
@@ -377,6 +377,11 @@ impl Junctions {
 
     pub fn name(&self, junction: JunctionId) -> Option<&str> {
         self.names.get(&junction).map(String::as_str)
+    }
+
+    /// The junction's name, fit to show, or else its number.
+    pub fn label(&self, junction: JunctionId) -> String {
+        self.name(junction).map_or_else(|| junction.to_string(), |name| plain(name).into_owned())
     }
 
     pub fn any_named(&self) -> bool {

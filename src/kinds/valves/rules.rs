@@ -12,7 +12,7 @@ use crate::Cube;
 
 /// Whether the goals are met by water that runs whatever spins are picked from the cube.
 pub(super) fn holds_throughout(maze: &Maze, cube: &Cube) -> bool {
-    let spins = |junction| cube.values(junction).map(|spin| spin as usize).collect();
+    let spins = |junction| Spins::within(cube, junction);
     if maze.is_loop {
         return loose_arm(maze, spins).is_none();
     }

@@ -3,8 +3,22 @@
 use std::collections::BTreeSet;
 use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
 
+use crate::Cube;
+
 /// The most exits that a junction may have, so that a set of its spins fits a word.
 pub(crate) const MAX_EXITS: usize = 64;
+
+/// Some of one junction's exits: bit `e` stands for exit `e`.
+pub(super) type Exits = u64;
+
+/// The positions of a word's one bits, ascending.
+pub(super) fn ones(mut word: u64) -> impl Iterator<Item = usize> + Clone {
+    std::iter::from_fn(move || {
+        let lowest = (word != 0).then(|| word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        lowest
+    })
+}
 
 /// Some of one valve's spins: bit `s` stands for spin `s`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -15,6 +29,11 @@ impl Spins {
 
     pub fn only(spin: usize) -> Self {
         Self(1 << spin)
+    }
+
+    /// The spins that a cube allows a junction.
+    pub fn within(cube: &Cube, junction: usize) -> Self {
+        cube.values(junction).map(|spin| spin as usize).collect()
     }
 
     pub fn contains(self, spin: usize) -> bool {
@@ -35,9 +54,7 @@ impl Spins {
 
     /// The spins in ascending order.
     pub fn iter(self) -> impl Iterator<Item = usize> + Clone {
-        std::iter::successors(Some(self.0), |bits| Some(bits & bits.wrapping_sub(1)))
-            .take_while(|&bits| bits != 0)
-            .map(|bits| bits.trailing_zeros() as usize)
+        ones(self.0)
     }
 }
 

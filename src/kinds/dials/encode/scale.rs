@@ -35,10 +35,6 @@ fn can_show(stack: &Stack, ring: usize) -> Vec<Number> {
     numbers
 }
 
-fn greatest_common_divisor(a: Number, b: Number) -> Number {
-    if b == 0 { a } else { greatest_common_divisor(b, a % b) }
-}
-
 impl Scale {
     pub fn new(stack: &Stack) -> Self {
         let rings: Vec<Vec<Number>> = (0..stack.rings).map(|ring| can_show(stack, ring)).collect();
@@ -46,7 +42,7 @@ impl Scale {
             |numbers: &Vec<Number>| numbers.iter().copied().fold(Number::MAX, Number::min);
         let least: Vec<Number> = rings.iter().map(least_of).collect();
         let excesses = zip(&rings, &least).map(|(all, least)| all.iter().map(move |it| it - least));
-        let unit = excesses.clone().flatten().fold(0, greatest_common_divisor).max(1);
+        let unit = excesses.clone().flatten().fold(0, num_integer::gcd).max(1);
         let most: Vec<Number> =
             excesses.map(|excesses| excesses.max().unwrap_or(0) / unit).collect();
 

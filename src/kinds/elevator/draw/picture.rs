@@ -4,6 +4,7 @@ use svg::node::element::{Circle, Group, Rectangle};
 use svg::{Document, Node};
 
 use super::scene::{Scene, scenes};
+use crate::counted;
 use crate::kinds::elevator::facility::Facility;
 use crate::kinds::elevator::place::Item;
 use crate::kinds::elevator::plan::Plan;
@@ -44,8 +45,6 @@ pub(in crate::kinds::elevator) fn picture(facility: &Facility, plan: Option<&Pla
     let width =
         (2.0 * MARGIN + per_row as f64 * across - GAP).max(2.0 * MARGIN + 4.0 * LEGEND_WIDTH);
 
-    let counted =
-        |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
     let mut title = format!(
         "Elevator: {} on {}",
         counted(facility.pairs.len(), "pair"),

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::super::maze::{Exit, Goal, JunctionId, Maze, Pipe, Setting, WaterSource};
 use super::super::valve::Valve;
 use super::super::wet::wet_exits;
-use crate::plain;
+use crate::counted;
 
 /// A valve at one spin.
 #[derive(Clone, Copy)]
@@ -126,12 +126,6 @@ impl<'a> Scene<'a> {
         self.valves[junction].is_plain.then(|| open.collect())
     }
 
-    /// The junction's name, or else its number.
-    pub fn name(&self, junction: JunctionId) -> String {
-        let name = self.maze.junctions.name(junction);
-        name.map_or_else(|| junction.to_string(), |name| plain(name).into_owned())
-    }
-
     /// One sentence on the maze and how it fares.
     pub fn summary(&self) -> String {
         let Maze { junctions, pipes, sprinklers, reach, .. } = self.maze;
@@ -160,8 +154,4 @@ impl<'a> Scene<'a> {
         }
         phrases.join(", ")
     }
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -8,8 +8,9 @@ use smallvec::SmallVec;
 
 use super::names::Names;
 use crate::Cube;
-use crate::kinds::valves::arms::{Arms, Exits, numbers};
+use crate::kinds::valves::arms::Arms;
 use crate::kinds::valves::maze::{Exit, FarEnds, JunctionId, Maze};
+use crate::kinds::valves::valve::{Exits, ones};
 use crate::puzzle::{Objection, Pick};
 
 pub(super) struct ArmRules<'a> {
@@ -124,7 +125,7 @@ impl<'a> ArmRules<'a> {
 
     /// The exits of a spin's arms that are not yet used, and the junctions that they face.
     fn unused_arms(&self, groups: &Groups, pick: Pick) -> impl Iterator<Item = (Exit, JunctionId)> {
-        let exits = numbers(self.arms_of(pick) & !groups.used[pick.choice]);
+        let exits = ones(self.arms_of(pick) & !groups.used[pick.choice]);
         let exits = exits.map(move |number| Exit::new(pick.choice, number));
         exits.filter_map(|exit| Some((exit, self.far_ends.of(exit)?.junction)))
     }

@@ -13,7 +13,7 @@ pub(super) use self::box_grid::SPACES_ARE_PLACES;
 use super::maze::Maze;
 use crate::input::Likeness;
 use crate::input::json::is_json;
-use crate::{Result, Rules, Source};
+use crate::{Result, Rules, Source, counted};
 
 type Form = (fn(&Source) -> Likeness, fn(&Source, &Rules) -> Result<Maze>);
 
@@ -63,9 +63,6 @@ pub(super) fn goal(maze: &Maze) -> String {
     if maze.is_loop {
         return "every arm meets an arm, as in Infinity Loop".to_owned();
     }
-    let count = |number: usize, noun: &str| {
-        format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-    };
     let (junctions, reach) = (&maze.junctions, &maze.reach);
     let has_arms = |junction: &usize| !maze.valve(*junction).is_dead_end();
     let reaches_all = reach.len() == junctions.len()
@@ -80,12 +77,12 @@ pub(super) fn goal(maze: &Maze) -> String {
 
     let mut goals = Vec::new();
     if !maze.sprinklers.is_empty() {
-        goals.push(count(maze.sprinklers.len(), "sprinkler"));
+        goals.push(counted(maze.sprinklers.len(), "sprinkler"));
     }
     if reaches_all {
         goals.push(format!("every {noun} with arms"));
     } else if !reach.is_empty() {
-        goals.push(count(reach.len(), noun));
+        goals.push(counted(reach.len(), noun));
     }
     match goals.join(" and ") {
         goals if goals.is_empty() => "none, so all spins are solutions".to_owned(),

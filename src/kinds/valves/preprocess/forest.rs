@@ -10,9 +10,9 @@ use fixedbitset::FixedBitSet;
 use petgraph::unionfind::UnionFind;
 use smallvec::SmallVec;
 
-use crate::kinds::valves::arms::{Arms, Exits, numbers};
+use crate::kinds::valves::arms::Arms;
 use crate::kinds::valves::maze::{Exit, FarEnds, JunctionId, Maze};
-use crate::kinds::valves::valve::Spins;
+use crate::kinds::valves::valve::{Exits, Spins, ones};
 use crate::{Budget, Cube, Result};
 
 /// Joining two trees may affect junctions far away, so the open ones are revised round after
@@ -55,7 +55,7 @@ impl<'a> Forest<'a> {
     pub fn new(maze: &'a Maze, arms: &'a Arms<'a>, within: &Cube) -> Self {
         let (junctions, far_ends) = (0..maze.junctions.len(), maze.far_ends());
         let start = |junction| {
-            let mut spins: Spins = within.values(junction).map(|spin| spin as usize).collect();
+            let mut spins = Spins::within(within, junction);
             let mut open: Exits = 0;
             for exit in maze.exits_of(junction) {
                 match far_ends.of(exit) {
@@ -171,7 +171,7 @@ impl<'a> Forest<'a> {
             return if self.is_guessing { Ok(false) } else { Err(Contradiction(junction)) };
         }
         let decided = by_all | open & !by_any;
-        for number in numbers(decided) {
+        for number in ones(decided) {
             self.decide(Exit::new(junction, number), by_all >> number & 1 == 1);
         }
         Ok(decided != 0)
@@ -187,7 +187,7 @@ impl<'a> Forest<'a> {
         if self.loose(trees[0]) < exits.count_ones() {
             return false;
         }
-        for number in numbers(exits) {
+        for number in ones(exits) {
             let tree = self.tree(self.across(Exit::new(junction, number)).junction);
             if trees.contains(&tree) || self.loose(tree) == 0 {
                 return false;
@@ -245,13 +245,13 @@ impl<'a> Forest<'a> {
     }
 
     pub fn open_exits(&self, junction: JunctionId) -> impl Iterator<Item = Exit> + use<> {
-        numbers(self.open[junction]).map(move |number| Exit::new(junction, number))
+        ones(self.open[junction]).map(move |number| Exit::new(junction, number))
     }
 
     pub fn used_exits(&self, junction: JunctionId) -> impl Iterator<Item = Exit> + use<> {
         let spin = self.spins[junction].iter().next().unwrap_or(0);
         let used = self.arms.at(junction, spin) & !self.open[junction];
-        numbers(used).map(move |number| Exit::new(junction, number))
+        ones(used).map(move |number| Exit::new(junction, number))
     }
 
     pub fn loose_arms(&self, junction: JunctionId) -> usize {

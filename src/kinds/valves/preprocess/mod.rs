@@ -9,6 +9,8 @@
 
 mod forest;
 mod split;
+#[cfg(test)]
+mod tests;
 
 use self::forest::{Contradiction, Forest};
 use super::arms::{Arms, too_few_arms};

@@ -12,8 +12,7 @@ use petgraph::unionfind::UnionFind;
 use petgraph::visit::{Dfs, Reversed};
 
 use super::super::maze::{Exit, JunctionId, Maze, WaterSource};
-use super::super::valve::Spins;
-use super::masks::{Exits, ones};
+use super::super::valve::{Exits, Spins, ones};
 use super::propagate::Propagator;
 
 pub(super) type Node = usize;

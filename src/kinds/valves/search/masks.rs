@@ -4,23 +4,11 @@ use petgraph::graph::NodeIndex;
 
 use super::super::flow::{FlowGraph, Place};
 use super::super::maze::{Exit, Maze, WaterSource};
-use super::super::valve::Valve;
+use super::super::valve::{Exits, Valve, ones};
 use crate::{Budget, Result};
 
 /// Roughly what the search's graphs and tables take for each way through a valve at each spin.
 const BYTES_PER_ARC: u64 = 64;
-
-/// Some of one junction's exits: bit `e` stands for exit `e`.
-pub(super) type Exits = u64;
-
-/// The positions of a word's one bits, ascending.
-pub(super) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (word != 0).then(|| word.trailing_zeros() as usize);
-        word &= word.wrapping_sub(1);
-        lowest
-    })
-}
 
 #[derive(Default)]
 pub(super) struct JunctionMasks {

@@ -35,6 +35,7 @@ use self::masks::MazeMasks;
 use self::propagate::{Domain, Propagator};
 use self::solve::Searcher;
 use super::maze::{Maze, Setting};
+use super::valve::Spins;
 use super::wet;
 use crate::puzzle::{ChoiceSearch, Emit, ProvedBy, Sampler, Tally, Verdict};
 use crate::{Budget, Cube, Draw, Estimate, Result, Sampling};
@@ -100,7 +101,7 @@ impl MazeSearch<'_> {
 }
 
 fn spins_in(cube: &Cube, junction: usize) -> Domain {
-    Domain::spins(cube.values(junction).map(|spin| spin as usize).collect())
+    Domain::spins(Spins::within(cube, junction))
 }
 
 fn searcher_within<'a>(

@@ -21,8 +21,8 @@ use petgraph::visit::{EdgeFiltered, EdgeRef};
 
 use super::super::flow::{Step, reachable};
 use super::super::maze::{Exit, JunctionId, WaterSource};
-use super::super::valve::Spins;
-use super::masks::{Exits, JunctionMasks, MazeMasks, ones};
+use super::super::valve::{Exits, Spins, ones};
+use super::masks::{JunctionMasks, MazeMasks};
 use crate::{Budget, Result};
 
 /// What is still possible at one junction.

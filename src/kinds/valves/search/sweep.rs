@@ -20,9 +20,8 @@ use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
 use super::super::maze::JunctionId;
-use super::super::valve::Spins;
+use super::super::valve::{Spins, ones};
 use super::component::{Component, FORBIDDEN, Node, SOURCE, Value, Variable};
-use super::masks::ones;
 use crate::{Budget, Error, Result};
 
 /// A layer's states are numbered in 32 bits, and a variable has at most 2^6 values.
