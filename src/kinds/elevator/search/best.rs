@@ -3,7 +3,7 @@
 use super::heuristic::Heuristic;
 use super::moves::Moves;
 use super::state::{Packed, Sparse, State};
-use crate::kinds::elevator::census::PlanGraph;
+use crate::kinds::elevator::census::{Census, PlanGraph};
 use crate::kinds::elevator::facility::Facility;
 use crate::puzzle::RouteGraph;
 use crate::{Budget, Cost, Result};
@@ -32,8 +32,9 @@ fn best_plans_with<S: State>(
         for (from, state) in std::mem::take(&mut layer) {
             moves.expand(&state, (optimum - step) as usize)?;
             for (next, _) in moves.found.drain(..) {
+                let census = Census { elevator: next.elevator(), groups: next.groups().collect() };
                 let new = plans.graph.nodes.len();
-                let Some(to) = plans.node(&next.census(), step)? else { continue };
+                let Some(to) = plans.node(&census, step)? else { continue };
                 plans.graph.link(from, to);
                 if to == new {
                     layer.push((to, next));

@@ -28,6 +28,7 @@ use self::heuristic::Heuristic;
 use self::moves::Moves;
 use self::state::{Packed, Sparse, State};
 use super::facility::Facility;
+use super::place::Halves;
 use super::plan::{Plan, PlanBuilder};
 use crate::puzzle::{ProvedBy, Verdict};
 use crate::{Budget, Cost, Result};
@@ -234,13 +235,22 @@ fn reserve<S>(budget: &Budget, seen: &FxHashSet<S>, more: usize, bytes_each: usi
 }
 
 /// No place both gains and loses pairs in one step, so the differences tell what was carried.
+/// Making a `Census` of each state would add half to the time of a usual search.
 fn plan_along<S: State>(facility: &Facility, path: &[S]) -> Result<Plan> {
     let mut builder = PlanBuilder::new(facility);
     builder.reserve(path.len());
     for [before, after] in path.array_windows() {
-        builder.begin_step(after.elevator());
-        for (place, halves, pairs) in before.census().load_to(&after.census()) {
-            (0..pairs).try_for_each(|_| builder.carry_any(place, halves))?;
+        let from = builder.begin_step(after.elevator());
+        for (place, pairs) in before.groups() {
+            let mut gone = pairs.saturating_sub(after.count(place));
+            for halves in Halves::ALL {
+                if gone > 0 && place.has(halves, from) {
+                    let target = place.after(halves, after.elevator());
+                    let moved = gone.min(after.count(target).saturating_sub(before.count(target)));
+                    (0..moved).try_for_each(|_| builder.carry_any(place, halves))?;
+                    gone -= moved;
+                }
+            }
         }
     }
     Ok(builder.finish())

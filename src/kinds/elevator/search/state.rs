@@ -4,7 +4,6 @@ use std::hash::Hash;
 
 use smallvec::SmallVec;
 
-use crate::kinds::elevator::census::Census;
 use crate::kinds::elevator::facility::{Facility, USUAL_FLOORS};
 use crate::kinds::elevator::place::{Floor, Item, Place};
 
@@ -24,10 +23,6 @@ pub(super) trait State: Clone + Default + Eq + Hash {
     /// The groups that have `item` on `floor`.
     fn groups_with(&self, item: Item, floor: Floor) -> impl Iterator<Item = (Place, usize)> {
         self.groups().filter(move |group| group.0.floor(item) == floor)
-    }
-
-    fn census(&self) -> Census {
-        Census { elevator: self.elevator(), groups: self.groups().collect() }
     }
 
     /// About how many bytes it takes, on the heap too.
