@@ -46,20 +46,20 @@ pub(crate) struct FlowGraph {
 
 /// The nodes that `open` steps lead to from the `sources`, those included. `open` is given a step
 /// and the node at its end.
-pub(super) fn reachable<N>(
-    graph: &DiGraph<N, Step>,
+pub(super) fn reachable<N, E>(
+    graph: &DiGraph<N, E>,
     sources: impl IntoIterator<Item = NodeIndex>,
-    open: impl Fn(&Step, NodeIndex) -> bool,
+    open: impl Fn(&E, NodeIndex) -> bool,
 ) -> FixedBitSet {
     extend_reachable(graph, graph.visit_map(), sources, open)
 }
 
 /// Adds to the nodes that are `known` to be reachable those that more `sources` make so.
-pub(super) fn extend_reachable<N>(
-    graph: &DiGraph<N, Step>,
+pub(super) fn extend_reachable<N, E>(
+    graph: &DiGraph<N, E>,
     known: FixedBitSet,
     sources: impl IntoIterator<Item = NodeIndex>,
-    open: impl Fn(&Step, NodeIndex) -> bool,
+    open: impl Fn(&E, NodeIndex) -> bool,
 ) -> FixedBitSet {
     let open_steps = EdgeFiltered::from_fn(graph, |step| open(step.weight(), step.target()));
     let mut search = Dfs::from_parts(sources.into_iter().collect(), known);

@@ -10,7 +10,7 @@ use petgraph::visit::{Dfs, Reversed};
 use super::exits::WetLits;
 use super::spins::SpinLits;
 use crate::Result;
-use crate::kinds::valves::flow::{FlowGraph, Step};
+use crate::kinds::valves::flow::{FlowGraph, Step, reachable};
 use crate::kinds::valves::maze::{Exit, Goal, Maze, WaterSource};
 use crate::kinds::valves::valve::Spins;
 use crate::sat::{Formula, Lit, Reachability};
@@ -38,7 +38,7 @@ impl Network {
     pub fn of_exits(maze: &Maze, flow: &FlowGraph) -> Self {
         let opposed = if maze.reach.is_empty() { opposed_ends(maze, flow) } else { None };
         Self {
-            graph: with_steps(&flow.graph, |from, to| from != to),
+            graph: with_steps(&flow.graph, |_| (), |from, to| from != to),
             source: flow.source,
             goals: flow.goals.clone(),
             opposed: opposed.unwrap_or_default(),
@@ -48,7 +48,7 @@ impl Network {
     /// The sparse graph, if the maze has one.
     pub fn of_channels(maze: &Maze, flow: &FlowGraph) -> Option<Self> {
         let opposed = opposed_ends(maze, flow)?;
-        let mut graph = with_steps(&flow.graph, |_, _| false);
+        let mut graph = with_steps(&flow.graph, |_| (), |_, _| false);
         let mut channels: Vec<Vec<Channel>> = Vec::new();
         for junction in maze.junctions.iter() {
             let new_channel = |ports| Channel { node: graph.add_node(()), ports };
@@ -163,24 +163,25 @@ pub(super) fn towards_goals<'a, N: Copy, E: Copy>(
     source: NodeIndex,
     goals: impl Iterator<Item = &'a NodeIndex>,
 ) -> DiGraph<N, E> {
-    let (mut forwards, mut backwards) = (Dfs::new(graph, source), Dfs::empty(graph));
-    backwards.stack.extend(goals);
-    while forwards.next(graph).is_some() {}
-    while backwards.next(Reversed(graph)).is_some() {}
-    let on_a_walk = |edge, &weight: &E| {
-        let (from, to) = graph.edge_endpoints(edge)?;
-        (forwards.discovered[from.index()] && backwards.discovered[to.index()]).then_some(weight)
-    };
-    graph.filter_map(|_, &node| Some(node), on_a_walk)
+    let from_source = reachable(graph, [source], |_, _| true);
+    let mut to_goal = Dfs::empty(graph);
+    to_goal.stack.extend(goals);
+    while to_goal.next(Reversed(graph)).is_some() {}
+    with_steps(
+        graph,
+        |&node| node,
+        |from, to| from_source[from.index()] && to_goal.discovered[to.index()],
+    )
 }
 
-/// The same nodes, with the steps whose two ends `keep` accepts.
-fn with_steps<N>(
-    graph: &DiGraph<N, Step>,
+/// The same nodes, each with a new `weight`, and the steps whose two ends `keep` accepts.
+fn with_steps<N, M, E: Copy>(
+    graph: &DiGraph<N, E>,
+    weight: impl Fn(&N) -> M,
     keep: impl Fn(NodeIndex, NodeIndex) -> bool,
-) -> DiGraph<(), Step> {
+) -> DiGraph<M, E> {
     let is_kept = |edge| graph.edge_endpoints(edge).is_some_and(|(from, to)| keep(from, to));
-    graph.filter_map(|_, _| Some(()), |edge, &step| is_kept(edge).then_some(step))
+    graph.filter_map(|_, node| Some(weight(node)), |edge, &step| is_kept(edge).then_some(step))
 }
 
 /// The two ends of every pipe, if water that turns back along one can get to no new pipe.
