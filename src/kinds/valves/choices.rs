@@ -47,7 +47,7 @@ impl Choices<Setting> for Valves<'_> {
     }
 
     fn label(&self, junction: usize) -> String {
-        self.maze.junctions.label(junction)
+        self.maze.junctions.name_or_number(junction)
     }
 
     fn values(&self, setting: &Setting) -> Vec<u32> {

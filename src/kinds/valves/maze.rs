@@ -380,7 +380,7 @@ impl Junctions {
     }
 
     /// The junction's name, fit to show, or else its number.
-    pub fn label(&self, junction: JunctionId) -> String {
+    pub fn name_or_number(&self, junction: JunctionId) -> String {
         self.name(junction).map_or_else(|| junction.to_string(), |name| plain(name).into_owned())
     }
 

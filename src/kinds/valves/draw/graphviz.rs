@@ -35,7 +35,7 @@ pub(crate) fn dot(maze: &Maze, setting: Option<&Setting>) -> Result<String> {
         } else {
             String::new()
         };
-        let label = quoted(&(scene.maze.junctions.label(junction) + &spin));
+        let label = quoted(&(scene.maze.junctions.name_or_number(junction) + &spin));
         line(&format!("subgraph cluster_{junction} {{ label={label}; {} }}", nodes.join(" ")));
     }
     for step in flow.graph.edge_references() {

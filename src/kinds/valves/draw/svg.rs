@@ -397,7 +397,8 @@ impl Picture<'_> {
             if junctions.len() > most && junctions.name(junction).is_none() {
                 continue;
             }
-            let (node, name) = (self.node(junction), self.scene.maze.junctions.label(junction));
+            let (node, name) =
+                (self.node(junction), self.scene.maze.junctions.name_or_number(junction));
             let (font, weight) = if self.is_tiled() { (9.0, 400) } else { (14.0, 700) };
             let half = Point::new(text_width(&name, font), font) * 0.5;
             let mut at = node.centre - Point::new(20.0, 20.0) + half;

@@ -110,7 +110,12 @@ fn table(scene: &Scene, style: &Style) -> String {
             scene.maze.valve(junction).max_spin
         };
         let role = if scene.is_source(junction) { " (source)" } else { "" };
-        [scene.maze.junctions.label(junction) + role, spin.to_string(), joins(scene, junction), wet]
+        [
+            scene.maze.junctions.name_or_number(junction) + role,
+            spin.to_string(),
+            joins(scene, junction),
+            wet,
+        ]
     });
     let rows = std::iter::once(heading.map(str::to_owned)).chain(rows).collect_vec();
     let widths = [0, 1, 2].map(|column| {
